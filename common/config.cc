@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "engine/network/weights.h"
@@ -19,6 +20,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 constexpr uint64_t kMaxConfigBytes = 1 << 20;
+constexpr int kMaxBatchSize = 65'536;
 
 class FirstError : public google::protobuf::io::ErrorCollector {
  public:
@@ -74,6 +76,11 @@ void FillMessage(Message& message) {
   }
 }
 
+int Grown(int first, double power, int64_t positions, int most) {
+  const double growth = std::pow(1 + static_cast<double>(positions) / 2e6, power);
+  return static_cast<int>(std::min<double>(first * growth, most));
+}
+
 }  // namespace
 
 absl::StatusOr<proto::RunConfig> ReadConfig(const Path& path) {
@@ -117,12 +124,26 @@ std::string DescribeChanges(const proto::RunConfig& before, const proto::RunConf
   return changes;
 }
 
+int ValueWidthFor(double core_minutes, double positions) {
+  const int narrow = proto::NetworkConfig().value_width();
+  return core_minutes < 60 || positions < 15e6 ? narrow : 2 * narrow;
+}
+
+int64_t PositionsBehind(const Network& network) {
+  const auto field = network.provenance().find("positions");
+  int64_t positions = 0;
+  if (field == network.provenance().end() || !absl::SimpleAtoi(field->second, &positions)) return 0;
+  return std::max<int64_t>(positions, 0);
+}
+
 proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions) {
-  const double growth =
-      std::pow(1 + static_cast<double>(positions) / 2e6, config.simulation_growth());
   config.set_simulations(
-      static_cast<int>(std::min<double>(config.simulations() * growth, kMaxSimulations)));
+      Grown(config.simulations(), config.simulation_growth(), positions, kMaxSimulations));
   return config;
+}
+
+int BatchSizeAt(const proto::LearnerConfig& config, int64_t positions) {
+  return Grown(config.batch_size(), config.batch_growth(), positions, kMaxBatchSize);
 }
 
 absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
@@ -146,6 +167,7 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
   check("self_play.first_play_reduction", play.first_play_reduction(), -2, 2);
   check("self_play.max_random_plies", play.max_random_plies(), 0, 200);
   check("self_play.thinned_share", play.thinned_share(), 0, 1);
+  check("self_play.deviation_share", play.deviation_share(), 0, 1);
   check("self_play.resign_value", play.resign_value(), 0, 1);
   check("self_play.resign_plies", play.resign_plies(), 1, 1000);
   check("self_play.played_out_share", play.played_out_share(), 0, 1);
@@ -156,7 +178,8 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
   check("replay.lambda", replay.lambda(), 0, 1);
   check("replay.discount", replay.discount(), 0.5, 1);
   const proto::LearnerConfig& learner = config.learner();
-  check("learner.batch_size", learner.batch_size(), 1, 65'536);
+  check("learner.batch_size", learner.batch_size(), 1, kMaxBatchSize);
+  check("learner.batch_growth", learner.batch_growth(), 0, 1);
   check("learner.reuse", learner.reuse(), 0, 1000);
   check("learner.learning_rate", learner.learning_rate(), 0, 1);
   check("learner.final_rate_share", learner.final_rate_share(), 0, 1);

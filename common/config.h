@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/file.h"
+#include "engine/network/network.h"
 #include "engine/rules/game_id.h"
 #include "protos/config.pb.h"
 
@@ -28,9 +29,18 @@ std::string FormatConfig(const proto::RunConfig& config);
 // What differs between two configurations, a line for each setting.
 std::string DescribeChanges(const proto::RunConfig& before, const proto::RunConfig& after);
 
+// The value trunk's width for a new run whose budget is so many core-minutes or positions, either
+// of which may be infinite. A wider one learns more from many games, but plays fewer.
+int ValueWidthFor(double core_minutes, double positions);
+
+// The positions that a network's run had when it was published; 0 if it does not say.
+int64_t PositionsBehind(const Network& network);
+
 // The self-play settings for a network that has learnt from `positions`: a better network is worth
 // a deeper search.
 proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions);
+// As there is less left to learn, a step needs more positions to tell it from noise.
+int BatchSizeAt(const proto::LearnerConfig& config, int64_t positions);
 
 // Checks every setting but the league's, and returns the rules that they give.
 absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config);

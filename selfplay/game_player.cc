@@ -72,7 +72,9 @@ class TypedGamePlayer final : public GamePlayer {
       const Wdl wdl = search.root().Improve(policy);
       Target::Quantise(wdl, search.root_moves(), policy).AppendTo(*record.mutable_targets());
       const Result resigned = watch.Observe(referee.position().side(), wdl.value);
-      referee.Play(search.root().choice());
+      const bool deviates = random_.Uniform() < config.deviation_share();
+      referee.Play(deviates ? search.root_moves()[search.root().Deviation(random_)]
+                            : search.root().choice());
 
       outcome = referee.Judge();
       if (outcome.over()) break;

@@ -2,7 +2,6 @@
 
 #include <iostream>
 
-#include "absl/strings/numbers.h"
 #include "absl/time/clock.h"
 #include "base/random.h"
 #include "base/status_macros.h"
@@ -31,9 +30,7 @@ absl::Status Uploader::status() const {
 
 absl::Status Uploader::FetchNewest() {
   ASSIGN_OR_RETURN(FetchedNetwork network, client_.FetchNetwork(std::nullopt));
-  Provenance provenance = network.network->provenance();
-  int64_t positions = 0;
-  if (!absl::SimpleAtoi(provenance["positions"], &positions) || positions < 0) positions = 0;
+  const int64_t positions = PositionsBehind(*network.network);
   auto orders = std::make_shared<const Orders>(SelfPlayAt(config_, positions), std::move(network));
   const absl::MutexLock lock(mutex_);
   orders_ = std::move(orders);

@@ -9,6 +9,7 @@
 #include "base/source_commit.h"
 #include "base/status_macros.h"
 #include "base/version.h"
+#include "common/config.h"
 #include "engine/network/network.h"
 #include "trainer/learner/schedule.h"
 
@@ -62,7 +63,6 @@ absl::Status Trainer::Start() {
   if (damaged_bytes > 0) {
     notices_.push_back(absl::StrCat(damaged_bytes, " damaged bytes of stored games were skipped"));
   }
-  batch_.resize(config().learner().batch_size());
   published_steps_ = learner_->steps();
   if (saved.history.empty()) return Publish();
 
@@ -138,6 +138,7 @@ bool Trainer::StepIsDue() {
   const auto window = static_cast<double>(hub_->window().size());
   const double reuse = config().learner().reuse();
   if (window == 0 || reuse == 0) return false;
+  batch_.resize(BatchSizeAt(config().learner(), static_cast<int64_t>(positions)));
   // Positions that left the window before their turn came are not made up for.
   const double step = static_cast<double>(batch_.size()) / reuse;
   positions_learned_ = std::max(positions_learned_, positions - std::max(window, step));

@@ -13,12 +13,13 @@ TWINZERO_CPU_DISPATCH void Encode(const Position& position, Inputs& inputs) {
   InputEncoder<Position>::Encode(Survey<Position>(position), inputs);
 }
 
+// Survey explains the last parameter.
 template <Game Position>
 TWINZERO_CPU_DISPATCH void Encode(const Position& position, const MoveList& moves, Inputs& inputs,
-                                  MoveFeatures& features) {
-  const Survey<Position> survey(position);
+                                  MoveFeatures& features, bool mirror_if_free = false) {
+  const Survey<Position> survey(position, mirror_if_free);
   InputEncoder<Position>::Encode(survey, inputs);
-  EncodeMoves(survey, moves, features);
+  MoveEncoder<Position>::Encode(survey, moves, features);
 }
 
 }  // namespace twinzero

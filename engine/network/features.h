@@ -22,16 +22,20 @@ inline constexpr int kSharedRows = 3;
 // A move's logit is the policy trunk's dot product with three move rows, plus some biases.
 struct MoveFeatures {
   static constexpr int kBiases = 6;
-  struct Terms {
-    std::array<uint16_t, 3> slots;  // Places in `rows`.
-    std::array<uint16_t, kBiases> biases;
-  };
+  using ByMove = std::array<uint16_t, kMaxMoves>;
 
-  std::array<Terms, kMaxMoves> moves;
+  // A move's places in `rows`.
+  std::array<int, 3> SlotsOf(int move) const {
+    return {move, origin_slots[move], context_slots[move]};
+  }
+
   int move_count;
-  // Moves share their origin's and their context's rows, so each product is taken once.
+  // Each move's target row, in order; then the origins' and the contexts' rows, which moves share
+  // so that each product is taken once.
   std::array<uint16_t, 3 * kMaxMoves> rows;
   int row_count;
+  ByMove origin_slots, context_slots;
+  std::array<ByMove, kBiases> biases;
 };
 
 }  // namespace twinzero

@@ -2,6 +2,8 @@
 #include "engine/network/kernel_targets.h"
 #include "engine/network/kernels.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/network/kernels.cc"
 #include "hwy/foreach_target.h"
@@ -16,6 +18,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Four of these cover at most the step in which widths come.
 using Shorts = hn::CappedTag<int16_t, Shape::kWidthStep / 4>;
 using Ints = hn::RepartitionToWide<Shorts>;
+using Quad = hn::FixedTag<int32_t, 4>;
+using FloatQuad = hn::FixedTag<float, 4>;
+constexpr int kLanes = hn::MaxLanes(Shorts());
 
 constexpr int kScale = QuantisedWeights::kScale;
 constexpr float kProductUnit = 1.0F / (4 * kScale * kScale);
@@ -27,46 +32,81 @@ HWY_INLINE hn::Vec<Shorts> Activate(hn::Vec<Shorts> sum) {
   return hn::MulHigh(clamped, clamped);
 }
 
-HWY_INLINE void ComputeTrunk(const int16_t* table, int width, const Inputs& inputs,
-                             int16_t* trunk) {
+// Fills so many vectors of the trunk, which stay in registers while the rows are added.
+template <int Vectors>
+HWY_INLINE void ComputeColumns(const int16_t* table, int width, const Inputs& inputs,
+                               int16_t* trunk) {
   const Shorts d;
-  const int lanes = hn::Lanes(d);
-  for (int column = 0; column < width; column += 4 * lanes) {
-    auto sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
-    for (int input = 0; input < inputs.count; ++input) {
-      const int16_t* row = table + column + inputs.index[input] * width;
-      sum0 = hn::SaturatedAdd(sum0, hn::Load(d, row));
-      sum1 = hn::SaturatedAdd(sum1, hn::Load(d, row + lanes));
-      sum2 = hn::SaturatedAdd(sum2, hn::Load(d, row + 2 * lanes));
-      sum3 = hn::SaturatedAdd(sum3, hn::Load(d, row + 3 * lanes));
+  hn::Vec<Shorts> sums[Vectors];
+  HWY_UNROLL(8)
+  for (auto& sum : sums) sum = hn::Zero(d);
+  for (int input = 0; input < inputs.count; ++input) {
+    const int16_t* row = table + inputs.index[input] * width;
+    HWY_UNROLL(8)
+    for (int part = 0; part < Vectors; ++part) {
+      sums[part] = hn::SaturatedAdd(sums[part], hn::Load(d, row + part * kLanes));
     }
-    hn::Store(Activate(sum0), d, trunk + column);
-    hn::Store(Activate(sum1), d, trunk + column + lanes);
-    hn::Store(Activate(sum2), d, trunk + column + 2 * lanes);
-    hn::Store(Activate(sum3), d, trunk + column + 3 * lanes);
+  }
+  HWY_UNROLL(8)
+  for (int part = 0; part < Vectors; ++part) {
+    hn::Store(Activate(sums[part]), d, trunk + part * kLanes);
   }
 }
 
-HWY_INLINE float Dot(const int16_t* trunk, const int16_t* row, int width) {
+HWY_INLINE void ComputeTrunk(const int16_t* table, int width, const Inputs& inputs,
+                             int16_t* trunk) {
+  int column = 0;
+  for (; column + 8 * kLanes <= width; column += 8 * kLanes) {
+    ComputeColumns<8>(table + column, width, inputs, trunk + column);
+  }
+  if (column < width) ComputeColumns<4>(table + column, width, inputs, trunk + column);
+}
+
+// Adds a vector's blocks of four lanes together.
+template <typename D>
+HWY_INLINE hn::Vec<Quad> FoldBlocks(D, hn::Vec<D> sums) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return sums;
+  } else {
+    const hn::Half<D> half;
+    return FoldBlocks(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
+  }
+}
+
+// The trunk's products with four rows. Summing across lanes costs as much as multiplying, so the
+// four share that.
+HWY_INLINE hn::Vec<FloatQuad> FourDots(const int16_t* trunk, const int16_t* table, int width,
+                                       std::array<int, 4> rows) {
   const Shorts d;
   const Ints wide;
-  const int lanes = hn::Lanes(d);
-  auto sum = hn::Zero(wide);
-  for (int column = 0; column < width; column += 4 * lanes) {
+  hn::Vec<Ints> sums[] = {hn::Zero(wide), hn::Zero(wide), hn::Zero(wide), hn::Zero(wide)};
+  for (int column = 0; column < width; column += 4 * kLanes) {
     HWY_UNROLL(4)
     for (int part = 0; part < 4; ++part) {
-      const int at = column + part * lanes;
-      sum = hn::Add(sum,
-                    hn::WidenMulPairwiseAdd(wide, hn::Load(d, trunk + at), hn::Load(d, row + at)));
+      const int at = column + part * kLanes;
+      const auto activations = hn::Load(d, trunk + at);
+      HWY_UNROLL(4)
+      for (int each = 0; each < 4; ++each) {
+        const auto weights = hn::Load(d, table + rows[each] * width + at);
+        sums[each] = hn::Add(sums[each], hn::WidenMulPairwiseAdd(wide, activations, weights));
+      }
     }
   }
-  return static_cast<float>(hn::ReduceSum(wide, sum)) * kProductUnit;
+  const auto even = hn::Add(hn::InterleaveLower(wide, sums[0], sums[2]),
+                            hn::InterleaveUpper(wide, sums[0], sums[2]));
+  const auto odd = hn::Add(hn::InterleaveLower(wide, sums[1], sums[3]),
+                           hn::InterleaveUpper(wide, sums[1], sums[3]));
+  const auto all =
+      hn::Add(hn::InterleaveLower(wide, even, odd), hn::InterleaveUpper(wide, even, odd));
+  return hn::Mul(hn::ConvertTo(FloatQuad(), FoldBlocks(wide, all)),
+                 hn::Set(FloatQuad(), kProductUnit));
 }
 
 Wdl ValueKernel(const QuantisedWeights& weights, const Inputs& inputs) {
-  const hn::FixedTag<int32_t, QuantisedWeights::kDirectWidth> ints;
-  const hn::Rebind<int16_t, decltype(ints)> shorts;
-  const hn::Rebind<float, decltype(ints)> floats;
+  static_assert(QuantisedWeights::kDirectWidth == 4);
+  const Quad ints;
+  const hn::Rebind<int16_t, Quad> shorts;
+  const FloatQuad floats;
   auto direct = hn::Zero(ints);
   for (int input = 0; input < inputs.count; ++input) {
     const int16_t* row = &weights.direct[inputs.index[input] * QuantisedWeights::kDirectWidth];
@@ -76,10 +116,8 @@ Wdl ValueKernel(const QuantisedWeights& weights, const Inputs& inputs) {
   const int width = weights.shape.value_width;
   HWY_ALIGN int16_t trunk[Shape::kMaxWidth];
   ComputeTrunk(weights.value_rows.data(), width, inputs, trunk);
-  const int16_t* head = weights.value_head.data();
-  auto logits =
-      hn::Dup128VecFromValues(floats, Dot(trunk, head, width), Dot(trunk, head + width, width),
-                              Dot(trunk, head + 2 * width, width), -1e6F);
+  auto logits = hn::Add(FourDots(trunk, weights.value_head.data(), width, {0, 1, 2, 2}),
+                        hn::Dup128VecFromValues(floats, 0, 0, 0, -1e6F));
   logits = hn::MulAdd(hn::ConvertTo(floats, direct), hn::Set(floats, 1.0F / kScale), logits);
   const auto odds = hn::Exp(floats, hn::Sub(logits, hn::MaxOfLanes(floats, logits)));
   HWY_ALIGN float chances[4];
@@ -93,15 +131,19 @@ void LogitsKernel(const QuantisedWeights& weights, const Inputs& inputs,
   HWY_ALIGN int16_t trunk[Shape::kMaxWidth];
   ComputeTrunk(weights.policy_rows.data(), width, inputs, trunk);
   std::array<float, 3 * kMaxMoves> products;
-  for (int slot = 0; slot < features.row_count; ++slot) {
-    products[slot] = Dot(trunk, &weights.move_rows[features.rows[slot] * width], width);
+  static_assert(products.size() % 4 == 0);
+  for (int slot = 0; slot < features.row_count; slot += 4) {
+    const auto row = [&](int at) { return features.rows[std::min(at, features.row_count - 1)]; };
+    hn::StoreU(FourDots(trunk, weights.move_rows.data(), width,
+                        {row(slot), row(slot + 1), row(slot + 2), row(slot + 3)}),
+               FloatQuad(), &products[slot]);
   }
   const int16_t* biases = weights.move_biases.data();
   for (int move = 0; move < features.move_count; ++move) {
-    const auto& [slots, bias] = features.moves[move];
+    const auto slots = features.SlotsOf(move);
     int sum = 0;
     HWY_UNROLL(8)
-    for (const int index : bias) sum += biases[index];
+    for (const auto& indices : features.biases) sum += biases[indices[move]];
     logits[move] = products[slots[0]] + products[slots[1]] + products[slots[2]] +
                    static_cast<float>(sum) * (1.0F / kScale);
   }

@@ -21,11 +21,12 @@ class Survey {
   using Bitboard = Position::Bitboard;
   static constexpr int kKinds = Position::kKinds;
 
-  // The position must outlive the survey.
-  explicit Survey(const Position& position)
+  // The position must outlive the survey. `mirror_if_free` mirrors a board whose king is on a
+  // centre file, which lets the learner see both images.
+  explicit Survey(const Position& position, bool mirror_if_free = false)
       : position_(position),
-        mirrored_(Position::FileOf(position.KingSquare(position.side())) >
-                  (Position::kFiles - 1) / 2) {
+        mirrored_(2 * Position::FileOf(position.KingSquare(position.side())) + mirror_if_free >
+                  Position::kFiles - 1) {
     MapAttacks(0, std::make_integer_sequence<int, kKinds>());
     MapAttacks(1, std::make_integer_sequence<int, kKinds>());
   }

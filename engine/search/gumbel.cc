@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <limits>
 #include <span>
 
 namespace twinzero {
 namespace {
+
+// About as flat as the priors are in play.
+constexpr float kDeviationTemperature = 2;
 
 // A proof outweighs any estimate, and a quick win a slow one.
 float Worth(const Node& node) {
@@ -67,6 +71,14 @@ Node* GumbelRoot::Next() {
   }
   --simulations_left_;
   return &candidates_[round_step_++ % remaining_].node;
+}
+
+int GumbelRoot::Deviation(Random& random) const {
+  std::pair<float, int> best = {-std::numeric_limits<float>::infinity(), 0};
+  for (int index = 0; index < move_count_; ++index) {
+    best = std::max(best, {logits_[index] / kDeviationTemperature + random.Gumbel(), index});
+  }
+  return best.second;
 }
 
 Wdl GumbelRoot::Improve(MoveScores& policy) const {

@@ -29,6 +29,8 @@ class GumbelRoot {
 
   // The rest describe a finished search.
   Move choice() const { return candidates_[0].node.move; }
+  // The index of a move drawn from a flattened prior, whatever the search found.
+  int Deviation(Random& random) const;
   // Fills in the improved policy, in the order of the moves, and returns the value that it gives
   // the side to move.
   Wdl Improve(MoveScores& policy) const;

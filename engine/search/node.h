@@ -19,6 +19,9 @@ inline constexpr float kPriorUnit = 1.0F / 65535;
 // A position in the tree. Its first visit evaluates it, and its second lists its edges. Edges
 // become children one at a time, best prior first, so the many that are never tried cost 4 bytes.
 struct alignas(32) Node {
+  static constexpr float kEstimateUnit = 1.0F / INT8_MAX;
+  static constexpr int8_t kNoEstimate = INT8_MIN;
+
   bool expanded() const { return edge_count > 0; }
   bool proven() const { return proof != Proof::kOpen; }
 
@@ -45,7 +48,8 @@ struct alignas(32) Node {
   uint16_t prior = 0;
   uint16_t edge_count = 0;
   uint16_t child_count = 0;
-  uint16_t proof_plies = 0;  // From here to the end of the game.
+  int8_t estimate = kNoEstimate;  // The network's own value, in kEstimateUnit.
+  uint8_t proof_plies = 0;        // From here to the end of the game, which is within the tree.
   Proof proof = Proof::kOpen;
   bool claimed = false;  // A thread is searching below it; see shared_tree.h.
 };

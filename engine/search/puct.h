@@ -1,7 +1,9 @@
 #ifndef ENGINE_SEARCH_PUCT_H_
 #define ENGINE_SEARCH_PUCT_H_
 
+#include <bit>
 #include <cmath>
+#include <numbers>
 
 #include "engine/search/arena.h"
 #include "engine/search/puct_settings.h"
@@ -9,12 +11,18 @@
 // The decisions that a simulation makes at one node, on its way down and on its way up.
 namespace twinzero {
 
+// The natural logarithm of a number of at least 1, to within 0.06, read off its representation.
+inline float RoughLog(float number) {
+  return static_cast<float>(std::bit_cast<int32_t>(number) - std::bit_cast<int32_t>(1.0F)) *
+         (std::numbers::ln2_v<float> / (1 << 23));
+}
+
 // The index of the child to visit, where child_count stands for the best untried edge; -1 if there
 // is nothing to visit. Passes over claimed children, and proven ones unless a draw may be best.
 inline int SelectChild(const Arena& arena, const Node& node, const PuctSettings& settings) {
   const auto visits = static_cast<float>(node.visits);
-  float pull = settings.exploration * kPriorUnit * std::sqrt(visits);
-  if (node.visits > 1024) pull *= 1 + settings.exploration_growth * std::log(visits / 1024);
+  const float pull = settings.exploration * kPriorUnit * std::sqrt(visits) *
+                     (1 + settings.exploration_growth * RoughLog(visits));
   const float untried_value = -node.wdl.value - settings.first_play_reduction;
 
   int best = -1;

@@ -22,13 +22,13 @@ size_t CacheEntries(size_t arena_bytes) {
 template <Game Position>
 class alignas(64) SearchThread {
  public:
-  SearchThread(const Network& network, SharedTree& tree, ValueCache& cache,
+  SearchThread(const Network& network, SharedTree& tree, ValueCache& cache, Hindsight& hindsight,
                const Referee<Position>& root, const PuctSettings& settings)
       : network_(network),
         tree_(tree),
         referee_(root),
         grower_(tree.arena()),
-        simulation_(referee_, grower_, settings, &cache) {
+        simulation_(referee_, grower_, settings, &cache, &hindsight) {
     referee_.Reserve(kMaxSearchDepth);
   }
 
@@ -87,7 +87,8 @@ class TypedSearcher final : public Searcher {
       : network_(std::move(network)),
         options_(options),
         tree_(std::move(arena), options.puct),
-        cache_(CacheEntries(options.arena_bytes)) {}
+        cache_(CacheEntries(options.arena_bytes)),
+        hindsights_(options.threads) {}
 
   void SetRoot(const GameState& state, const std::vector<Move>& only) override {
     const Referee<Position>& referee = RefereeOf<Position>(state);
@@ -107,6 +108,7 @@ class TypedSearcher final : public Searcher {
   void Clear() override {
     tree_.Clear();
     cache_.Clear();
+    std::ranges::fill(hindsights_, Hindsight());
     root_.reset();
     stuck_ = false;
   }
@@ -179,8 +181,8 @@ class TypedSearcher final : public Searcher {
   // Returns false if the search is over, and true if it should go on after a compaction.
   bool RunUntilCompaction(absl::FunctionRef<bool()> keep_going) {
     while (std::ssize(threads_) < options_.threads) {
-      threads_.push_back(std::make_unique<SearchThread<Position>>(*network_, tree_, cache_, *root_,
-                                                                  options_.puct));
+      threads_.push_back(std::make_unique<SearchThread<Position>>(
+          *network_, tree_, cache_, hindsights_[threads_.size()], *root_, options_.puct));
     }
     std::vector<std::jthread> helpers;
     for (size_t index = 1; index < threads_.size(); ++index) {
@@ -199,6 +201,7 @@ class TypedSearcher final : public Searcher {
   const Options options_;
   SharedTree tree_;
   ValueCache cache_;
+  std::vector<Hindsight> hindsights_;  // By thread.
   std::optional<Referee<Position>> root_;
   bool restricted_ = false;
   // The arena is full and there was no time to compact it.

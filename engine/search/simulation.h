@@ -2,9 +2,11 @@
 #define ENGINE_SEARCH_SIMULATION_H_
 
 #include <array>
+#include <limits>
 
 #include "engine/network/evaluate.h"
 #include "engine/rules/referee.h"
+#include "engine/search/hindsight.h"
 #include "engine/search/puct.h"
 #include "engine/search/value_cache.h"
 
@@ -14,6 +16,7 @@ namespace twinzero {
 enum class Need : uint8_t { kNothing, kValue, kPolicy };
 
 inline constexpr int kMaxSearchDepth = 256;
+static_assert(kMaxSearchDepth - 1 <= std::numeric_limits<decltype(Node::proof_plies)>::max());
 
 // One MCTS simulation at a time: select, evaluate, back up. It is suspended whenever it needs the
 // network, so a caller may answer at once or gather the needs of many games into a batch. It never
@@ -21,10 +24,14 @@ inline constexpr int kMaxSearchDepth = 256;
 template <Game Position>
 class Simulation {
  public:
-  // The referee, the grower and the cache, if there is one, must outlive it.
+  // The referee, the grower, and the cache and the hindsight if given, must outlive it.
   Simulation(Referee<Position>& referee, Grower& grower, const PuctSettings& settings,
-             ValueCache* cache = nullptr)
-      : referee_(referee), grower_(grower), cache_(cache), settings_(settings) {}
+             ValueCache* cache = nullptr, Hindsight* hindsight = nullptr)
+      : referee_(referee),
+        grower_(grower),
+        cache_(cache),
+        hindsight_(hindsight),
+        settings_(settings) {}
 
   // Starts at `top`, which is `depth` plies below the root and whose position the referee holds,
   // with room for the rest of kMaxSearchDepth. Nothing above `top` is updated. The simulation is
@@ -35,9 +42,24 @@ class Simulation {
     most_length_ = kMaxSearchDepth - depth;
     return Descend();
   }
-  Need SupplyValue(Wdl for_side_to_move) { return BackUp(for_side_to_move.Flipped()); }
+  Need SupplyValue(Wdl for_side_to_move) {
+    Wdl wdl = for_side_to_move.Flipped();
+    if (hindsight_ != nullptr) {
+      tip().estimate = static_cast<int8_t>(wdl.value * (1 / Node::kEstimateUnit));
+      wdl.value += settings_.value_hindsight * hindsight_->Error(referee_.history());
+      wdl.value = std::clamp(wdl.value, -1.0F, 1.0F);
+      wdl.draw = std::min(wdl.draw, 1 - std::abs(wdl.value));
+    }
+    return BackUp(wdl);
+  }
   // Overwrites the logits.
   Need SupplyPolicy(MoveScores& logits) {
+    if (hindsight_ != nullptr) {
+      for (int index = 0; index < moves_.size(); ++index) {
+        logits[index] +=
+            settings_.move_hindsight * hindsight_->Advantage(position(), moves_[index]);
+      }
+    }
     Softmax(logits, moves_.size(), settings_.policy_temperature);
     return grower_.Expand(tip(), moves_, logits) ? Descend() : BackUp(tip().wdl);
   }
@@ -51,6 +73,9 @@ class Simulation {
   int plies() const { return length_ - 1; }
 
  private:
+  // Without a limit, a few well-visited nodes would drown out the rest.
+  static constexpr uint32_t kVisitsThatTeach = 12;
+
   Node& tip() { return *path_[length_ - 1]; }
 
   Need Descend() {
@@ -99,6 +124,7 @@ class Simulation {
       if (child_proven) UpdateProof(grower_.arena(), node);
       child_proven = node.proven();
       if (child_proven) result = node.wdl;
+      if (hindsight_ != nullptr && level < plies() && !child_proven) Reflect(level, result.value);
       ++node.visits;
       node.Blend(result, 1);
       // A value that rests on many visits changes slowly.
@@ -112,9 +138,21 @@ class Simulation {
     return Need::kNothing;
   }
 
+  // Learns from a result found below the node at `level`, for the player who moved into it.
+  void Reflect(int level, float result) {
+    const Node& node = *path_[level];
+    const std::span<const Position> history = referee_.history();
+    const std::span<const Position> line = history.first(history.size() - plies() + level);
+    hindsight_->NoteMove(line.back(), path_[level + 1]->move, -node.wdl.value, -result);
+    if (node.estimate != Node::kNoEstimate && node.visits < kVisitsThatTeach) {
+      hindsight_->NoteError(line, result - node.estimate * Node::kEstimateUnit);
+    }
+  }
+
   Referee<Position>& referee_;
   Grower& grower_;
   ValueCache* const cache_;
+  Hindsight* const hindsight_;
   const PuctSettings settings_;
   std::array<Node*, kMaxSearchDepth> path_;
   int length_ = 0;

@@ -138,10 +138,9 @@ absl::Status ReadSearchKey(std::string_view key, std::string_view value, PuctSet
       return absl::OkStatus();
     return Invalid("it must be a number from ", field.least, " to ", field.most);
   }
-  return Invalid(
-      "this player is not an engine, so its keys are name, nodes, movetime, tc, threads, hash, "
-      "chase, "
-      "exploration, exploration-growth, first-play-reduction and policy-temperature");
+  std::string keys = "name, nodes, movetime, tc, threads, hash, chase";
+  for (const PuctField& field : kPuctFields) absl::StrAppend(&keys, ", ", field.name);
+  return Invalid("this player is not an engine, so its keys are ", keys);
 }
 
 absl::Status ReadKey(std::string_view key, std::string_view value, PlayerSpec& spec) {

@@ -145,6 +145,27 @@ TEST(Config, SavedSettingsSpellOutTheDefaults) {
               saved.has_format_version());
 }
 
+TEST(Config, SearchesAndBatchesGrowWithTheRunUpToTheirLimits) {
+  proto::SelfPlayConfig play;
+  play.set_simulations(50);
+  play.set_simulation_growth(0.5);
+  EXPECT_EQ(SelfPlayAt(play, 0).simulations(), 50);
+  EXPECT_EQ(SelfPlayAt(play, 6'000'000).simulations(), 100);
+  EXPECT_EQ(SelfPlayAt(play, INT64_MAX).simulations(), kMaxSimulations);
+  proto::LearnerConfig learner;
+  learner.set_batch_size(100);
+  learner.set_batch_growth(1);
+  EXPECT_EQ(BatchSizeAt(learner, 6'000'000), 400);
+  EXPECT_EQ(BatchSizeAt(learner, INT64_MAX), 65'536);
+}
+
+TEST(Config, ANetworkIsWideUnlessEitherBudgetIsSmall) {
+  EXPECT_EQ(ValueWidthFor(20, INFINITY), 128);
+  EXPECT_EQ(ValueWidthFor(INFINITY, 1e6), 128);
+  EXPECT_EQ(ValueWidthFor(120, INFINITY), 256);
+  EXPECT_EQ(ValueWidthFor(INFINITY, INFINITY), 256);
+}
+
 TEST(ComputeSlot, HasOneHolderAtATime) {
   const Path path = FreshFolder() / "slots";
   ComputeSlot other = Must(ComputeSlot::Open(path, 1));

@@ -41,6 +41,29 @@ TEST(CheckGame, ValuesAreLambdaReturnsForTheSideToMove) {
   EXPECT_EQ(start->MoveText(start->LegalMoves()[samples[0].moves[0]]), "f2f3");
 }
 
+TEST(CheckGame, WhatFollowsAMoveThatTheSearchRejectedIsNotHeldAgainstThePosition) {
+  proto::ReplayConfig config;
+  config.set_lambda(0.5);
+  config.set_discount(1);
+  const auto state = StateAfter(kChess, "", "f2f3 e7e5");
+  for (const auto& [weight, value] : {std::pair(0, 0.0), {24, 0.0}, {25, -0.25}}) {
+    Target third;
+    third.count = weight > 0 ? 2 : 1;
+    third.moves = {Must(state->ParseMove("e2e4")), Must(state->ParseMove("g2g4"))};
+    third.weights = {200, static_cast<uint8_t>(weight)};
+    std::string bytes;
+    third.AppendTo(bytes);
+    proto::GameRecord game = FoolsMate();
+    const size_t each = game.targets().size() / 4;
+    game.mutable_targets()->replace(2 * each, each, bytes);
+    std::vector<Sample> samples;
+    ASSERT_OK(CheckGame({}, config, game, samples));
+    EXPECT_NEAR(samples[3].wdl().value, 0.5, 1e-3);
+    EXPECT_NEAR(samples[2].wdl().value, value, 1e-3) << weight;
+    EXPECT_NEAR(samples[1].wdl().value, -value / 2, 1e-3) << weight;
+  }
+}
+
 TEST(CheckGame, RefusesABadGameWithItsCause) {
   using Game = proto::GameRecord;
   const std::pair<std::function<void(Game&)>, std::string_view> cases[] = {
@@ -102,6 +125,21 @@ TEST(ReplayWindow, HoldsTheNewestShareWithinItsBounds) {
   const auto [oldest, newest] = std::ranges::minmax(batch, {}, &Sample::value);
   EXPECT_EQ(oldest.value, 71);
   EXPECT_EQ(newest.value, 100);
+}
+
+TEST(ReplayWindow, DrawsEveryPositionAboutEquallyOften) {
+  constexpr int kPositions = 2000;
+  std::vector<Sample> samples(kPositions), batch(2 * kPositions);
+  for (int index = 0; index < kPositions; ++index) samples[index].value = index;
+  ReplayWindow window({});
+  window.Add(samples, kPositions);
+  Random random(1);
+  window.Draw(random, batch);
+  std::vector<int> draws(kPositions);
+  for (const Sample& sample : batch) ++draws[sample.value];
+  // Independent draws would miss 270 positions, and take some six times or more.
+  EXPECT_LT(std::ranges::count(draws, 0), 40);
+  EXPECT_LE(std::ranges::max(draws), 4);
 }
 
 TEST(Schedule, AnnealsTowardsTheEndOrSlowlyWithoutOne) {

@@ -9,6 +9,11 @@
 
 namespace twinzero {
 
+// Half of a batch is learnt in mirror image, where the encoding leaves that free.
+inline bool IsMirrored(std::span<const Sample> batch, const Sample& member) {
+  return (&member - batch.data()) % 2 == 1;
+}
+
 // The batch's mean value loss plus its mean policy loss, as one differentiable operation; `parts`
 // gets the two. Stock operators would write out every sample's rows between layers, which costs
 // several times the arithmetic.

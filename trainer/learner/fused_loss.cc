@@ -35,7 +35,7 @@ Losses RunBatch(const GradientTask& task, std::span<const Sample> batch) {
   MoveFeatures features;
   for (const Sample& sample : batch) {
     const Position position = Position::Unpack(sample.position);
-    Encode(position, position.LegalMoves(), inputs, features);
+    Encode(position, position.LegalMoves(), inputs, features, IsMirrored(batch, sample));
     const Losses losses = AccumulateGradients(task, inputs, features, sample);
     mean.value += task.sample_weight * losses.value;
     mean.policy += task.sample_weight * losses.policy;

@@ -174,10 +174,10 @@ HWY_INLINE float PolicyPass(const GradientTask& task, const MoveFeatures& featur
   const float* biases = task.weights.move_biases;
   MoveScores scores;
   for (int move = 0; move < features.move_count; ++move) {
-    const auto& [slots, bias] = features.moves[move];
+    const auto slots = features.SlotsOf(move);
     float sum = 0;
     HWY_UNROLL(8)
-    for (const int index : bias) sum += biases[index];
+    for (const auto& indices : features.biases) sum += biases[indices[move]];
     scores[move] = by_slot[slots[0]] + by_slot[slots[1]] + by_slot[slots[2]] + task.bias_gain * sum;
   }
   Softmax(scores, features.move_count);
@@ -187,9 +187,10 @@ HWY_INLINE float PolicyPass(const GradientTask& task, const MoveFeatures& featur
   for (int move = 0; move < features.move_count; ++move) {
     const float slope = task.sample_weight * scores[move];
     const float bias_slope = task.bias_gain * slope;
-    for (const int slot : features.moves[move].slots) by_slot[slot] += slope;
-    for (const int bias : features.moves[move].biases)
-      task.gradients.move_biases[bias] += bias_slope;
+    for (const int slot : features.SlotsOf(move)) by_slot[slot] += slope;
+    HWY_UNROLL(8)
+    for (const auto& indices : features.biases)
+      task.gradients.move_biases[indices[move]] += bias_slope;
   }
   BackThroughDots(rows, by_slot.data(), width, task.weights.move_rows, task.gradients.move_rows,
                   trunk, trunk_gradient);

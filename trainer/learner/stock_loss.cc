@@ -15,7 +15,7 @@ at::Tensor StockLoss(GameId game, const SparseModel& model,
     MoveFeatures moves;
     for (const Sample& sample : batch) {
       const Position position = Position::Unpack(sample.position);
-      Encode(position, position.LegalMoves(), inputs, moves);
+      Encode(position, position.LegalMoves(), inputs, moves, IsMirrored(batch, sample));
       features.Add(inputs, moves);
     }
   });

@@ -1,5 +1,6 @@
 #include "trainer/replay/game_checker.h"
 
+#include <algorithm>
 #include <bitset>
 #include <span>
 
@@ -9,6 +10,9 @@
 
 namespace twinzero {
 namespace {
+
+// A move is endorsed if its target makes no other more than this many times as likely.
+constexpr int kEndorsingOdds = 8;
 
 void SetWdl(Sample& sample, Wdl wdl) {
   sample.value = static_cast<int16_t>(wdl.value / Sample::kValueUnit);
@@ -51,17 +55,30 @@ absl::Status CheckEnding(const proto::GameRecord& game, Outcome judged, int plie
                  ReasonText(judged.reason), ")");
 }
 
-// `ending` is for the last sample's mover.
-void SetReturns(const proto::ReplayConfig& config, Wdl ending, std::span<Sample> samples) {
+// Whether the search thought well enough of a move for what followed it to reflect on the position.
+bool Endorses(const Sample& sample, int move_index) {
+  for (int entry = 0; entry < sample.listed; ++entry) {
+    if (sample.moves[entry] == move_index) {
+      return kEndorsingOdds * sample.weights[entry] >=
+             std::ranges::max(std::span(sample.weights).first(sample.listed));
+    }
+  }
+  return false;
+}
+
+// `ending` is for the last sample's mover. `endorsed` says which samples' moves were.
+void SetReturns(const proto::ReplayConfig& config, Wdl ending, const std::vector<bool>& endorsed,
+                std::span<Sample> samples) {
   Wdl following = ending;
-  for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) {
+  for (size_t ply = samples.size(); ply-- > 0;) {
     // Discounting towards a draw makes a nearer win worth more, which is how endings get finished.
     const Wdl later = {config.discount() * following.value,
                        1 - config.discount() * (1 - following.draw)};
-    const Wdl searched = sample->wdl();
-    const Wdl mixed = {searched.value + config.lambda() * (later.value - searched.value),
-                       searched.draw + config.lambda() * (later.draw - searched.draw)};
-    SetWdl(*sample, mixed);
+    const Wdl searched = samples[ply].wdl();
+    const float lambda = endorsed[ply] ? config.lambda() : 0;
+    const Wdl mixed = {searched.value + lambda * (later.value - searched.value),
+                       searched.draw + lambda * (later.draw - searched.draw)};
+    SetWdl(samples[ply], mixed);
     following = mixed.Flipped();
   }
 }
@@ -79,17 +96,20 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
   Referee<Position> referee(start, settings);
   referee.Reserve(plies);
   std::string_view targets = game.targets();
+  std::vector<bool> endorsed;
   for (const Move move : ReadMoves(game.moves())) {
     const int ply = referee.plies() + 1;
     if (referee.Judge().over()) return Invalid("ply ", ply, " follows the end of the game");
     const MoveList legal = referee.position().LegalMoves();
-    if (!legal.Contains(move)) return Invalid("ply ", ply, " is illegal");
+    const int index = legal.IndexOf(move);
+    if (index < 0) return Invalid("ply ", ply, " is illegal");
     if (ply > static_cast<int>(game.random_plies())) {
       Sample& sample = samples.emplace_back();
       sample.position = referee.position().Pack();
       if (const absl::Status status = ReadSample(targets, legal, sample); !status.ok()) {
         return WithContext(status, absl::StrCat("ply ", ply));
       }
+      endorsed.push_back(Endorses(sample, index));
     }
     referee.Play(move);
   }
@@ -100,7 +120,7 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
   const auto result = static_cast<Result>(game.result());
   Wdl ending = {result == WinFor(referee.position().side()) ? -1.0F : 1.0F, 0};
   if (result == Result::kDraw) ending = judged.over() ? Wdl{0, 1} : samples.back().wdl();
-  SetReturns(config, ending, std::span(samples).last(plies - game.random_plies()));
+  SetReturns(config, ending, endorsed, std::span(samples).last(endorsed.size()));
   return absl::OkStatus();
 }
 

@@ -22,6 +22,7 @@ struct Sample {
   // Places in the position's LegalMoves(), and their weights as in Target.
   std::array<uint8_t, Target::kMaxListed> moves;
   std::array<uint8_t, Target::kMaxListed> weights;
+  uint8_t draws = 0;  // From the replay window.
 };
 static_assert(sizeof(Sample) <= 64);
 

@@ -1,10 +1,17 @@
 #include "trainer/replay/window.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/log/check.h"
 
 namespace twinzero {
+namespace {
+
+// Drawn blindly, twice on average, one position in seven would never be learnt.
+constexpr int kCandidates = 4;
+
+}  // namespace
 
 int64_t ReplayWindow::SizeAt(const proto::ReplayConfig& config, int64_t total) {
   const auto share = static_cast<int64_t>(static_cast<double>(total) * config.window_share());
@@ -19,10 +26,16 @@ void ReplayWindow::Add(std::span<const Sample> samples, int64_t total) {
   if (surplus > 0) samples_.erase(samples_.begin(), samples_.begin() + surplus);
 }
 
-void ReplayWindow::Draw(Random& random, std::span<Sample> batch) const {
+void ReplayWindow::Draw(Random& random, std::span<Sample> batch) {
   const absl::MutexLock lock(mutex_);
   CHECK(!samples_.empty());
-  for (Sample& sample : batch) sample = samples_[random.Below(samples_.size())];
+  for (Sample& sample : batch) {
+    std::array<Sample*, kCandidates> candidates;
+    for (Sample*& each : candidates) each = &samples_[random.Below(samples_.size())];
+    Sample& chosen = **std::ranges::min_element(candidates, {}, &Sample::draws);
+    chosen.draws += chosen.draws < UINT8_MAX;
+    sample = chosen;
+  }
 }
 
 int64_t ReplayWindow::size() const {

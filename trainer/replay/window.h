@@ -23,8 +23,9 @@ class ReplayWindow {
   // `total` is how many positions the run has with these.
   void Add(std::span<const Sample> samples, int64_t total);
 
-  // Fills `batch` with independent uniform draws. The window must not be empty.
-  void Draw(Random& random, std::span<Sample> batch) const;
+  // Fills `batch` at random, favouring the positions drawn least often so far. The window must not
+  // be empty.
+  void Draw(Random& random, std::span<Sample> batch);
 
   int64_t size() const;
 

@@ -28,7 +28,7 @@ class Hub {
   const proto::RunDescription& run() const { return run_; }
   const Rules& rules() const { return rules_; }
   GameStore& store() { return *store_; }
-  const ReplayWindow& window() const { return window_; }
+  ReplayWindow& window() { return window_; }
 
   // Fills the window from the stored games. Returns how many bytes of them were damaged.
   absl::StatusOr<uint64_t> LoadWindow();

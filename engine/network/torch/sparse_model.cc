@@ -23,11 +23,10 @@ at::Tensor Activate(const at::Tensor& sums) { return sums.clamp(0, 1).square(); 
 
 void FeatureBatch::Add(const Inputs& position_inputs, const MoveFeatures& features) {
   for (int place = 0; place < features.move_count; ++place) {
-    const MoveFeatures::Terms& terms = features.moves[place];
     positions.push_back(std::ssize(input_offsets));
     places.push_back(place);
-    for (const uint16_t slot : terms.slots) rows.push_back(features.rows[slot]);
-    biases.insert(biases.end(), terms.biases.begin(), terms.biases.end());
+    for (const int slot : features.SlotsOf(place)) rows.push_back(features.rows[slot]);
+    for (const auto& indices : features.biases) biases.push_back(indices[place]);
   }
   most_moves = std::max(most_moves, features.move_count);
   input_offsets.push_back(std::ssize(inputs));

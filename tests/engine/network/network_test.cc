@@ -47,9 +47,11 @@ std::vector<int> MoveTerms(const Position& position, Move move) {
   const MoveList moves = position.LegalMoves();
   Encode(position, moves, inputs, features);
   CHECK(moves.Contains(move));
-  const MoveFeatures::Terms& terms = features.moves[moves.IndexOf(move)];
-  std::vector<int> indices(terms.biases.begin(), terms.biases.end());
-  for (const int slot : terms.slots) indices.push_back(features.rows[slot]);
+  const int index = moves.IndexOf(move);
+  std::vector<int> indices;
+  indices.reserve(MoveFeatures::kBiases + 3);
+  for (const MoveFeatures::ByMove& biases : features.biases) indices.push_back(biases[index]);
+  for (const int slot : features.SlotsOf(index)) indices.push_back(features.rows[slot]);
   return indices;
 }
 
@@ -94,6 +96,23 @@ TYPED_TEST(Encoding, EveryInstructionSetGivesTheSameOutputs) {
 }
 
 constexpr std::string_view kSpecialMoves = "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1";
+
+TEST(XiangqiEncoding, OnlyAGeneralOnTheCentreFileLeavesMirroringFree) {
+  const auto inputs_of = [](std::string_view fen, bool mirror_if_free) {
+    const auto position = Must(xiangqi::Position::FromFen(fen));
+    Inputs inputs;
+    MoveFeatures features;
+    Encode(position, position.LegalMoves(), inputs, features, mirror_if_free);
+    return std::multiset<int>(inputs.index.begin(), inputs.index.begin() + inputs.count);
+  };
+  constexpr std::string_view kCentral = "3k5/9/9/9/9/9/9/9/1R7/4K4 w";
+  EXPECT_NE(inputs_of(kCentral, true), inputs_of(kCentral, false));
+  EXPECT_EQ(inputs_of(kCentral, true), inputs_of("5k3/9/9/9/9/9/9/9/7R1/4K4 w", false));
+  for (const std::string_view fen :
+       {"4k4/9/9/9/9/9/9/9/1R7/3K5 w", "4k4/9/9/9/9/9/9/9/1R7/5K3 w"}) {
+    EXPECT_EQ(inputs_of(fen, true), inputs_of(fen, false)) << fen;
+  }
+}
 
 TEST(ChessEncoding, PromotionsCastlingAndEnPassantFlipAlike) {
   ExpectFlipEncodesAlike(Must(chess::Position::FromFen(kSpecialMoves)));

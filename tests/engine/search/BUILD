@@ -1,6 +1,7 @@
 cc_test(
     name = "searcher_test",
     srcs = [
+        "hindsight_test.cc",
         "searcher_test.cc",
         "value_cache_test.cc",
     ],

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "base/subprocess/stopwatch.h"
+#include "common/config.h"
 #include "engine/search/searcher.h"
 #include "selfplay/game_player.h"
 #include "trainer/learner/learner.h"
@@ -26,7 +27,8 @@ absl::StatusOr<double> Rate(absl::Duration least,
   return static_cast<double>(total) / absl::ToDoubleSeconds(stopwatch.Elapsed());
 }
 
-// The later stages work on the games that SelfPlay played, so that their positions are typical.
+// Searches and batches have the sizes that a default run gives the network. The later stages work
+// on the games that SelfPlay played, so that their positions are typical.
 class Stages {
  public:
   Stages(std::shared_ptr<const Network> network, absl::Duration each)
@@ -39,8 +41,10 @@ class Stages {
 
   absl::StatusOr<double> SelfPlay() {
     ASSIGN_OR_RETURN(const auto player, GamePlayer::Create(network_->rules(), 1));
+    const proto::SelfPlayConfig settings =
+        SelfPlayAt(config_.self_play(), PositionsBehind(*network_));
     return Rate(each_, [&] {
-      games_.push_back(*player->Play(*network_, config_.self_play(), [] { return true; }));
+      games_.push_back(*player->Play(*network_, settings, [] { return true; }));
       return std::ssize(games_.back().moves()) / 2 - games_.back().random_plies();
     });
   }
@@ -78,7 +82,7 @@ class Stages {
         const auto learner,
         Learner::Create({network_->rules().game, shape.value_width, shape.policy_width,
                          settings.weight_decay(), settings.averaging(), 1, stock_operators}));
-    std::vector<Sample> batch(settings.batch_size());
+    std::vector<Sample> batch(BatchSizeAt(settings, PositionsBehind(*network_)));
     const auto step = [&]() -> absl::StatusOr<int64_t> {
       for (Sample& sample : batch) sample = samples_[random_.Below(samples_.size())];
       RETURN_IF_ERROR(learner->Step(batch, settings.learning_rate()).status());

@@ -1,4 +1,5 @@
 // `twinzero train`: starts or resumes a run.
+#include <cmath>
 #include <iostream>
 
 #include "absl/strings/str_format.h"
@@ -64,10 +65,14 @@ class Train : public Command {
     if (!listen_.empty()) {
       ASSIGN_OR_RETURN(options.listen, Address::Parse(listen_));
     }
-    ASSIGN_OR_RETURN(const proto::RunConfig wanted, WantedSettings());
+    ASSIGN_OR_RETURN(proto::RunConfig wanted, WantedSettings());
     if (run_.empty() && !wanted.has_game())
       return Invalid("give --game chess or --game xiangqi, or --run DIR to resume");
     if (run_.empty()) run_ = "runs/" + wanted.game();
+    if (!Exists(RunFolder{run_}.config()) && !wanted.network().has_value_width()) {
+      wanted.mutable_network()->set_value_width(
+          ValueWidthFor(minutes_.value_or(INFINITY) * threads_, positions_.value_or(INT64_MAX)));
+    }
 
     ASSIGN_OR_RETURN(const auto trainer, Trainer::Open(run_, wanted, threads_));
     const GenerationFacts facts = trainer->Facts();

@@ -1,12 +1,9 @@
 # shellcheck shell=bash
 # Sourced by the engine's benchmarks. They time out/bin/twinzero-engine, or $TWINZERO_ENGINE.
 
-engine=${TWINZERO_ENGINE:-$(dirname "${BASH_SOURCE[0]}")/../../out/bin/twinzero-engine}
-
-die() {
-  echo "$*" >&2
-  exit 1
-}
+# shellcheck source=tools/bench/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+engine=${TWINZERO_ENGINE:-$programs/twinzero-engine}
 
 # Sets $network. The engine would play on without one, which would spoil the figures unnoticed.
 use_network() {
@@ -47,8 +44,4 @@ await() {
 reported() {
   local rest=${report#* "$1" }
   echo "${rest%% *}"
-}
-
-median() {
-  printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"
 }

@@ -12,7 +12,7 @@ done
 
 speeds=$("$(dirname "$engine")/twinzero" bench --net "$network" --json)
 echo "$speeds"
-speed() { grep -o "\"$1\":[0-9]*" <<<"$speeds" | cut -d: -f2; }
+speed() { json_numbers "$1" <<<"$speeds"; }
 ratio() { awk -v title="$1" -v a="$2" -v b="$3" 'BEGIN { printf "%s: %.0f / %.0f = %.2f\n", title, a, b, a / b }'; }
 
 # Leaves a second from the start position at depth $1, with the start-up of the command that follows.

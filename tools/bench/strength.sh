@@ -4,15 +4,14 @@
 # the run's use of processors and its processes' peak memory, and plots the results. $SEED, 1 by
 # default, is the run's seed.
 set -euo pipefail
-if (($# < 4)); then
-  echo "Usage: $0 chess|xiangqi NEW_FOLDER MINUTES NODES..." >&2
-  exit 1
-fi
+# shellcheck source=tools/bench/common.sh
+source "$(dirname "$0")/common.sh"
+(($# >= 4)) || die "Usage: $0 chess|xiangqi NEW_FOLDER MINUTES NODES..."
 game=$1 folder=$2 minutes=$3
 shift 3
 tools=$(dirname "$0")/..
 "$tools/build"
-twinzero=$tools/../out/bin/twinzero
+twinzero=$programs/twinzero
 mkdir "$folder"
 
 # The peak resident kilobytes of a process and its children, added up.
@@ -54,8 +53,7 @@ for nodes in "$@"; do
   row=$game,${opponent%%,*},$nodes
   for member in games score elo elo_lower elo_upper; do
     # The head-to-head figures come last.
-    value=$(grep -o "\"$member\": *[-+.e0-9]*" "$folder/$nodes.json" | tail -1)
-    row+=,$(LC_ALL=C printf %.4g "${value#*:}")
+    row+=,$(LC_ALL=C printf %.4g "$(json_numbers "$member" <"$folder/$nodes.json" | tail -1)")
   done
   echo "$row" | tee -a "$folder/yardstick.csv"
 done

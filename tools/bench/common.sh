@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Sourced by the benchmarks.
+
+programs=$(dirname "${BASH_SOURCE[0]}")/../../out/bin
+
+die() {
+  echo "$*" >&2
+  exit 1
+}
+
+median() {
+  printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"
+}
+
+# The numbers of the members named $1 in the JSON on standard input, a line each.
+json_numbers() {
+  grep -o "\"$1\": *[-+.e0-9]*" | sed 's/.*: *//'
+}
+
+# Sets $copy to a copy of the run $1, which goes when the script ends.
+copy_run() {
+  "$programs/twinzero" status --run "$1" >/dev/null
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  copy=$scratch/run
+  cp -R -- "$1/." "$copy"
+}

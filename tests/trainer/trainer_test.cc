@@ -49,7 +49,7 @@ class TrainerTest : public testing::Test {
   }
 
   const RunFolder folder_ = {FreshFolder() / "a run"};
-  std::unique_ptr<Trainer> trainer_ = Must(Open());
+  std::unique_ptr<Trainer> trainer_ = Must(Open({"learner.reuse=2.5"}));
 };
 
 TEST_F(TrainerTest, GenerationZeroExistsAtOnce) {

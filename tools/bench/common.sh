@@ -17,7 +17,7 @@ json_numbers() {
   grep -o "\"$1\": *[-+.e0-9]*" | sed 's/.*: *//'
 }
 
-# Sets $copy to a copy of the run $1, which goes when the script ends.
+# Sets $copy to a copy of the run $1, inside the folder $scratch, which goes when the script ends.
 copy_run() {
   "$programs/twinzero" status --run "$1" >/dev/null
   scratch=$(mktemp -d)

@@ -3,11 +3,10 @@
 # against king for a chess network, and chariot against a lone general for a xiangqi one. Each
 # position is also played with colours swapped, and those games are not counted.
 set -euo pipefail
-if (($# != 2)); then
-  echo "Usage: $0 chess|xiangqi NETWORK" >&2
-  exit 1
-fi
-twinzero=${TWINZERO:-$(dirname "$0")/../../out/bin/twinzero}
+# shellcheck source=tools/bench/common.sh
+source "$(dirname "$0")/common.sh"
+(($# == 2)) || die "Usage: $0 chess|xiangqi NETWORK"
+twinzero=${TWINZERO:-$programs/twinzero}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 

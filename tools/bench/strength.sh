@@ -53,7 +53,8 @@ for nodes in "$@"; do
   row=$game,${opponent%%,*},$nodes
   for member in games score elo elo_lower elo_upper; do
     # The head-to-head figures come last.
-    row+=,$(LC_ALL=C printf %.4g "$(json_numbers "$member" <"$folder/$nodes.json" | tail -1)")
+    value=$(json_numbers "$member" <"$folder/$nodes.json" | tail -1)
+    row+=,$(LC_ALL=C printf %.4g "$value")
   done
   echo "$row" | tee -a "$folder/yardstick.csv"
 done

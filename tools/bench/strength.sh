@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Trains a new run on two threads, then plays its export against Debian's engine at each number of
 # nodes: 100 games at 100 ms a move, in colour-swapped pairs from two random plies. Also reports
-# the run's use of processors and its processes' peak memory, and plots the results. $SEED, 1 by
-# default, is the run's seed.
+# the run's use of processors, keeps its processes' peak memory over time in memory.csv, and plots
+# the results. $SEED, 1 by default, is the run's seed.
 set -euo pipefail
 # shellcheck source=tools/bench/common.sh
 source "$(dirname "$0")/common.sh"
-(($# >= 4)) || die "Usage: $0 chess|xiangqi NEW_FOLDER MINUTES NODES..."
+(($# >= 3)) || die "Usage: $0 chess|xiangqi NEW_FOLDER MINUTES [NODES...]"
 game=$1 folder=$2 minutes=$3
 shift 3
 tools=$(dirname "$0")/..
@@ -25,10 +25,12 @@ peak_kilobytes() {
 train() {
   "$twinzero" train --game "$game" --run "$folder/run" --minutes "$minutes" --threads 2 \
     --seed "${SEED:-1}" &
-  local trainer=$! peak=0 now
+  local trainer=$! peak=0 now start=$SECONDS
+  echo seconds,peak_megabytes >"$folder/memory.csv"
   while kill -0 "$trainer" 2>/dev/null; do
     now=$(peak_kilobytes "$trainer")
     peak=$((now > peak ? now : peak))
+    echo "$((SECONDS - start)),$((peak / 1024))" >>"$folder/memory.csv"
     sleep 1
   done
   wait "$trainer"

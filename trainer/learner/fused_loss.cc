@@ -14,6 +14,10 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
+// Samples share most of their inputs, so each input row's gradient is updated once for a group of
+// samples. The group's own gradients must stay in the cache meanwhile.
+constexpr size_t kGroup = 64;
+
 struct Call {
   GameId game;
   const SparseModel* model;
@@ -33,12 +37,26 @@ Losses RunBatch(const GradientTask& task, std::span<const Sample> batch) {
   Losses mean;
   Inputs inputs;
   MoveFeatures features;
-  for (const Sample& sample : batch) {
-    const Position position = Position::Unpack(sample.position);
-    Encode(position, position.LegalMoves(), inputs, features, IsMirrored(batch, sample));
-    const Losses losses = AccumulateGradients(task, inputs, features, sample);
-    mean.value += task.sample_weight * losses.value;
-    mean.policy += task.sample_weight * losses.policy;
+  const auto gradients = hwy::AllocateAligned<float>(kGroup * task.columns);
+  std::vector<int32_t> heads;
+  std::vector<InputUse> uses(1 + kGroup * inputs.index.size());
+  for (size_t first = 0; first < batch.size(); first += kGroup) {
+    heads.assign(task.shape.inputs, 0);
+    int gradient = 0, use = 0;
+    for (const Sample& sample : batch.subspan(first, std::min(kGroup, batch.size() - first))) {
+      const Position position = Position::Unpack(sample.position);
+      Encode(position, position.LegalMoves(), inputs, features, IsMirrored(batch, sample));
+      const Losses losses =
+          AccumulateGradients(task, inputs, features, sample, &gradients[gradient]);
+      mean.value += task.sample_weight * losses.value;
+      mean.policy += task.sample_weight * losses.policy;
+      for (const int input : std::span(inputs.index).first(inputs.count)) {
+        ++use;
+        uses[use] = {gradient, std::exchange(heads[input], use)};
+      }
+      gradient += task.columns;
+    }
+    AddToRows(heads, uses.data(), gradients.get(), task.columns, task.gradients.input_rows);
   }
   return mean;
 }

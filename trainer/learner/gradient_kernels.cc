@@ -67,25 +67,33 @@ HWY_INLINE void AddRow(const float* row, int columns, float* sum) {
   }
 }
 
-HWY_INLINE void SumRows(const float* table, int columns, const Inputs& inputs, float* sums) {
+// Adds to `sums` the rows that `each_row` hands to its argument.
+HWY_INLINE void SumColumns(auto each_row, int columns, float* sums) {
   const Floats d;
-  const std::span<const uint16_t> active = std::span(inputs.index).first(inputs.count);
   int column = 0;
   for (; column < columns - kTail; column += 2 * Block::kSize) {
-    Block low = Block::Zero(), high = Block::Zero();
-    for (const int input : active) {
-      low = low.Plus(Block::Load(table + input * columns + column));
-      high = high.Plus(Block::Load(table + input * columns + column + Block::kSize));
-    }
+    Block low = Block::Load(sums + column), high = Block::Load(sums + column + Block::kSize);
+    each_row([&](const float* row) HWY_ATTR {
+      low = low.Plus(Block::Load(row + column));
+      high = high.Plus(Block::Load(row + column + Block::kSize));
+    });
     low.Store(sums + column);
     high.Store(sums + column + Block::kSize);
   }
   for (; column < columns; column += Block::kLanes) {
-    Vector sum = hn::Zero(d);
-    for (const int input : active)
-      sum = hn::Add(sum, hn::Load(d, table + input * columns + column));
+    Vector sum = hn::Load(d, sums + column);
+    each_row([&](const float* row) HWY_ATTR { sum = hn::Add(sum, hn::Load(d, row + column)); });
     hn::Store(sum, d, sums + column);
   }
+}
+
+HWY_INLINE void SumRows(const float* table, int columns, const Inputs& inputs, float* sums) {
+  const auto each_row = [&](auto take) HWY_ATTR {
+    for (const int input : std::span(inputs.index).first(inputs.count))
+      take(table + input * columns);
+  };
+  std::fill_n(sums, columns, 0);
+  SumColumns(each_row, columns, sums);
 }
 
 HWY_INLINE float Dot(const float* a, const float* b, int width) {
@@ -198,12 +206,12 @@ HWY_INLINE float PolicyPass(const GradientTask& task, const MoveFeatures& featur
 }
 
 Losses GradientKernel(const GradientTask& task, const Inputs& inputs, const MoveFeatures& features,
-                      const Sample& sample) {
+                      const Sample& sample, float* gradient) {
   const Floats d;
   const Vector zero = hn::Zero(d), one = hn::Set(d, 1);
   const int policy = task.shape.value_width;
   const int direct = task.columns - kTail;
-  HWY_ALIGN float sums[kMaxColumns], trunks[kMaxColumns], gradient[kMaxColumns];
+  HWY_ALIGN float sums[kMaxColumns], trunks[kMaxColumns];
   SumRows(task.weights.input_rows, task.columns, inputs, sums);
   for (int column = 0; column < direct; column += Block::kLanes) {
     const Vector clamped = hn::Clamp(hn::Load(d, sums + column), zero, one);
@@ -219,10 +227,19 @@ Losses GradientKernel(const GradientTask& task, const Inputs& inputs, const Move
     const Vector slope = hn::IfThenElseZero(hn::Le(sum, one), hn::Add(sum, sum));
     hn::Store(hn::Mul(hn::Load(d, gradient + column), slope), d, gradient + column);
   }
-  for (const int input : std::span(inputs.index).first(inputs.count)) {
-    AddRow(gradient, task.columns, task.gradients.input_rows + input * task.columns);
-  }
   return losses;
+}
+
+void AddToRowsKernel(std::span<const int32_t> heads, const InputUse* uses, const float* gradients,
+                     int columns, float* rows) {
+  for (size_t input = 0; input < heads.size(); ++input, rows += columns) {
+    if (heads[input] == 0) continue;
+    const auto each_gradient = [&](auto take) HWY_ATTR {
+      for (int use = heads[input]; use != 0; use = uses[use].next)
+        take(gradients + uses[use].gradient);
+    };
+    SumColumns(each_gradient, columns, rows);
+  }
 }
 
 void FoldKernel(const float* rows, const float* own, std::span<const int32_t> shared, int columns,
@@ -253,12 +270,19 @@ HWY_AFTER_NAMESPACE();
 namespace twinzero {
 
 HWY_EXPORT(GradientKernel);
+HWY_EXPORT(AddToRowsKernel);
 HWY_EXPORT(FoldKernel);
 HWY_EXPORT(UnfoldKernel);
 
 Losses AccumulateGradients(const GradientTask& task, const Inputs& inputs,
-                           const MoveFeatures& features, const Sample& sample) {
-  return HWY_DYNAMIC_DISPATCH(GradientKernel)(task, inputs, features, sample);
+                           const MoveFeatures& features, const Sample& sample,
+                           float* input_gradient) {
+  return HWY_DYNAMIC_DISPATCH(GradientKernel)(task, inputs, features, sample, input_gradient);
+}
+
+void AddToRows(std::span<const int32_t> heads, const InputUse* uses, const float* gradients,
+               int columns, float* rows) {
+  HWY_DYNAMIC_DISPATCH(AddToRowsKernel)(heads, uses, gradients, columns, rows);
 }
 
 void FoldRows(const float* rows, const float* own, std::span<const int32_t> shared, int columns,

@@ -29,10 +29,22 @@ struct GradientTask {
   ModelArrays gradients;
 };
 
-// Runs one sample forwards and backwards while its rows are in the cache. Adds its weighted
-// gradients to the task's, and returns its losses.
+// Runs one sample forwards and backwards while its rows are in the cache, and returns its losses.
+// Its weighted gradients are added to the task's, except that the one which all its input rows
+// share is written to `input_gradient`.
 Losses AccumulateGradients(const GradientTask& task, const Inputs& inputs,
-                           const MoveFeatures& features, const Sample& sample);
+                           const MoveFeatures& features, const Sample& sample,
+                           float* input_gradient);
+
+// One sample's use of an input. An input's uses form a list, which ends at place 0.
+struct InputUse {
+  int32_t gradient;  // Where the sample's gradient starts.
+  int32_t next;
+};
+
+// Adds to each row of `rows` the gradients of the uses that its entry of `heads` leads to.
+void AddToRows(std::span<const int32_t> heads, const InputUse* uses, const float* gradients,
+               int columns, float* rows);
 
 // With `own` the rows that have shared rows, and `shared` kSharedRows places in `rows` for each of
 // them: folded[i] = own[i] + its shared rows.

@@ -78,8 +78,9 @@ TYPED_TEST(Learning, QuantisedKernelsAgreeWithLibTorch) {
 TYPED_TEST(Learning, FusedGradientsAgreeWithStockOperators) {
   const SparseModel model(this->rules_.game, 128, 64);
   const std::vector<Sample> all = SelfPlaySamples(this->rules_.game, 1, 3);
-  std::vector<Sample> batch;
-  for (size_t index = 0; index < all.size(); index += all.size() / 50) batch.push_back(all[index]);
+  // More than one of the groups that FusedLoss works in, and not a whole number of them.
+  std::vector<Sample> batch(300);
+  for (size_t index = 0; index < batch.size(); ++index) batch[index] = all[index % all.size()];
 
   const SparseModel::Parameters stock = NoisyParameters(model), fused = NoisyParameters(model);
   Losses parts;

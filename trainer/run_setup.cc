@@ -24,7 +24,8 @@ absl::Status CheckUnchanged(const RunFolder& folder, const proto::RunConfig& sav
 }
 
 absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
-                                               const proto::RunConfig& wanted) {
+                                               const proto::RunConfig& wanted,
+                                               const proto::RunConfig& if_new) {
   proto::RunConfig config;
   *config.mutable_league() = DefaultLeagueConfig();
   if (Exists(folder.config())) {
@@ -37,6 +38,7 @@ absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
       return Invalid("there is no run in ", folder.root.string(),
                      " to resume; start one with --game chess or --game xiangqi");
     }
+    ApplySettings(if_new, config);
     ApplySettings(wanted, config);
   }
   FillDefaults(config);
@@ -67,10 +69,11 @@ void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config) {
   config.MergeFrom(changes);
 }
 
-absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wanted) {
+absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wanted,
+                                    const proto::RunConfig& if_new) {
   const RunFolder folder = {run};
   RETURN_IF_ERROR(CheckWhole(folder));
-  RETURN_IF_ERROR(ResolveConfig(folder, wanted).status());
+  RETURN_IF_ERROR(ResolveConfig(folder, wanted, if_new).status());
   RETURN_IF_ERROR(CreateDirectories(run));
   ASSIGN_OR_RETURN(File lock, File::Open(folder.lock(), File::Mode::kUpdate));
   ASSIGN_OR_RETURN(const bool locked, lock.TryLock());
@@ -80,7 +83,7 @@ absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wan
   }
 
   // Again, since another trainer may have written the settings before the lock was ours.
-  ASSIGN_OR_RETURN(proto::RunConfig config, ResolveConfig(folder, wanted));
+  ASSIGN_OR_RETURN(proto::RunConfig config, ResolveConfig(folder, wanted, if_new));
   ASSIGN_OR_RETURN(const Rules rules, ValidateConfig(config));
   ASSIGN_OR_RETURN(Catalogue catalogue,
                    Catalogue::Open(folder, /*create=*/!Exists(folder.games())));

@@ -18,8 +18,10 @@ struct OwnedRun {
 };
 
 // Creates the run or takes it over. The fields set in `wanted` replace the saved settings, except
-// that the rules and the network's shape cannot change. Bad settings leave the folder untouched.
-absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wanted);
+// that the rules and the network's shape cannot change. A new run takes `if_new` in place of saved
+// settings. Bad settings leave the folder untouched.
+absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wanted,
+                                    const proto::RunConfig& if_new);
 
 // Lets the fields set in `changes` replace those of `config`; a list is replaced whole.
 void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config);

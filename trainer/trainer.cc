@@ -30,9 +30,9 @@ absl::Duration PublishingInterval(double seconds) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Open(const Path& run,
-                                                       const proto::RunConfig& wanted,
-                                                       int threads) {
-  ASSIGN_OR_RETURN(OwnedRun owned, AcquireRun(run, wanted));
+                                                       const proto::RunConfig& wanted, int threads,
+                                                       const proto::RunConfig& if_new) {
+  ASSIGN_OR_RETURN(OwnedRun owned, AcquireRun(run, wanted, if_new));
   std::unique_ptr<Trainer> trainer(new Trainer(std::move(owned), threads));
   RETURN_IF_ERROR(trainer->Start());
   return trainer;
@@ -133,20 +133,24 @@ std::optional<double> Trainer::ShareOfBudget() const {
   return share;
 }
 
+int Trainer::BatchSize() const {
+  return BatchSizeAt(config().learner(), hub_->store().positions());
+}
+
 bool Trainer::StepIsDue() {
   const auto positions = static_cast<double>(hub_->store().positions());
   const auto window = static_cast<double>(hub_->window().size());
   const double reuse = config().learner().reuse();
   if (window == 0 || reuse == 0) return false;
-  batch_.resize(BatchSizeAt(config().learner(), static_cast<int64_t>(positions)));
   // Positions that left the window before their turn came are not made up for.
-  const double step = static_cast<double>(batch_.size()) / reuse;
+  const double step = BatchSize() / reuse;
   positions_learned_ = std::max(positions_learned_, positions - std::max(window, step));
   return positions - positions_learned_ >= step;
 }
 
 absl::Status Trainer::Step() {
   const proto::LearnerConfig& settings = config().learner();
+  batch_.resize(BatchSize());
   hub_->window().Draw(random_, batch_);
   const double share =
       RateShare(SecondsAt(absl::Now()), ShareOfBudget(), settings.final_rate_share());

@@ -20,9 +20,11 @@ namespace twinzero {
 // takes checkpoints. One thread drives it, while a Server shares its hub.
 class Trainer {
  public:
-  // Starts the run, or resumes it from its newest sound checkpoint. `threads` is for its accounts.
+  // Starts the run, or resumes it from its newest sound checkpoint. `threads` is for its accounts,
+  // and the settings are for AcquireRun.
   static absl::StatusOr<std::unique_ptr<Trainer>> Open(const Path& run,
-                                                       const proto::RunConfig& wanted, int threads);
+                                                       const proto::RunConfig& wanted, int threads,
+                                                       const proto::RunConfig& if_new = {});
 
   const RunFolder& folder() const { return run_.folder; }
   const proto::RunConfig& config() const { return run_.config; }
@@ -53,6 +55,7 @@ class Trainer {
   absl::Status RestoreLearner(bool published_before);
   double SecondsAt(absl::Time time) const;
   std::optional<double> ShareOfBudget() const;
+  int BatchSize() const;
   bool StepIsDue();
   absl::Status Step();
   absl::Status Publish();

@@ -78,6 +78,19 @@ TEST_F(TrainerTest, EachCallIsRecordedWithWhatItChanged) {
   EXPECT_EQ(calls[2].changes, "");
 }
 
+TEST(SettingsIfNew, YieldToWantedAndSavedOnes) {
+  const auto value_width = [](const Path& run, std::string_view wanted, int if_new) {
+    proto::RunConfig settings = Must(ParseSetting(wanted)), defaults;
+    settings.set_game("chess");
+    defaults.mutable_network()->set_value_width(if_new);
+    return Must(Trainer::Open(run, settings, 1, defaults))->config().network().value_width();
+  };
+  const Path run = FreshFolder();
+  EXPECT_EQ(value_width(run, "seed=1", 64), 64);
+  EXPECT_EQ(value_width(run, "seed=1", 256), 64);
+  EXPECT_EQ(value_width(FreshFolder(), "network.value_width=64", 256), 64);
+}
+
 TEST(Seed, DecidesTheFirstNetwork) {
   const auto first_weights = [](int seed) {
     const Path run = FreshFolder();

@@ -65,16 +65,15 @@ class Train : public Command {
     if (!listen_.empty()) {
       ASSIGN_OR_RETURN(options.listen, Address::Parse(listen_));
     }
-    ASSIGN_OR_RETURN(proto::RunConfig wanted, WantedSettings());
+    ASSIGN_OR_RETURN(const proto::RunConfig wanted, WantedSettings());
     if (run_.empty() && !wanted.has_game())
       return Invalid("give --game chess or --game xiangqi, or --run DIR to resume");
     if (run_.empty()) run_ = "runs/" + wanted.game();
-    if (!Exists(RunFolder{run_}.config()) && !wanted.network().has_value_width()) {
-      wanted.mutable_network()->set_value_width(
-          ValueWidthFor(minutes_.value_or(INFINITY) * threads_, positions_.value_or(INT64_MAX)));
-    }
+    proto::RunConfig if_new;
+    if_new.mutable_network()->set_value_width(
+        ValueWidthFor(minutes_.value_or(INFINITY) * threads_, positions_.value_or(INT64_MAX)));
 
-    ASSIGN_OR_RETURN(const auto trainer, Trainer::Open(run_, wanted, threads_));
+    ASSIGN_OR_RETURN(const auto trainer, Trainer::Open(run_, wanted, threads_, if_new));
     const GenerationFacts facts = trainer->Facts();
     if (positions_) options.end_positions = facts.positions + *positions_;
     std::cerr << (facts.games > 0 ? "Resuming " : "Starting ") << trainer->config().game()

@@ -8,10 +8,10 @@ if (($# == 0)); then
 fi
 tables=()
 for folder in "$@"; do
-  tables+=("$folder/metrics.csv" "$folder/yardstick.csv")
+  tables+=("$folder/run/config.textproto" "$folder/metrics.csv" "$folder/yardstick.csv")
 done
 
-# Both tables are read from standard input, so that no folder's name can be taken for an assignment.
+# The files are read from standard input, so that no folder's name can be taken for an assignment.
 cat -- "${tables[@]}" | awk -F, '
   function text(x, y, anchor, words, colour) {
     printf "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"%s\">%s</text>\n",
@@ -25,7 +25,8 @@ cat -- "${tables[@]}" | awk -F, '
   function score_y(score) { return 290 - 250 * score }
   function expected(elo) { return 1 / (1 + 10 ^ (-elo / 400)) }
 
-  $1 == "generation" { table = "metrics"; ++runs; next }
+  /^game: "/ { table = "settings"; split($0, quoted, "\""); game[++runs] = quoted[2] }
+  $1 == "generation" { table = "metrics"; next }
   $1 == "game" { table = "yardstick"; next }
   table == "metrics" && $9 != "" && $2 >= 1 {
     at = runs SUBSEP (++points[runs])
@@ -33,8 +34,7 @@ cat -- "${tables[@]}" | awk -F, '
     if ($2 > longest) longest = $2
     if ($9 + $10 > top) top = $9 + $10
   }
-  table == "yardstick" {
-    game[runs] = $1
+  table == "yardstick" && NF > 1 {
     owner[++matches] = runs; opponent[matches] = $2; nodes[matches] = $3
     score[matches] = $5; lower[matches] = expected($7); upper[matches] = expected($8)
   }
@@ -70,7 +70,8 @@ cat -- "${tables[@]}" | awk -F, '
       printf "<polygon points=\"%s\" fill=\"%s\" opacity=\"0.12\"/>\n", band, colour
       printf "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"2\"/>\n",
         curve, colour
-      text(70, 42 + 16 * run, "start", game[run], colour)
+      label = sprintf("%s, %.0f min", game[run], seconds[run, points[run]] / 60)
+      text(70, 42 + 16 * run, "start", label, colour)
     }
 
     text(650, 22, "middle", "Score at 100 ms a move")

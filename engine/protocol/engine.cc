@@ -20,15 +20,20 @@ Engine::Engine(const NetworkPaths& paths, LineSink send)
     : send_(std::move(send)), networks_(paths) {
   if (const Path file = networks_.DefaultFile(); !file.empty()) {
     const absl::StatusOr<GameId> game = networks_.Load(file);
-    start_error_ = WithContext(game.status(), "the network was refused");
+    start_error_ = game.status();
     game_ = game.value_or(game_);
     game_chosen_ = game.ok();
   }
+  start_error_.Update(networks_.FillFromShipped(game_));
   position_ = *GameState::Create(rules());
 }
 
 Reporter Engine::reporter() const {
   return {send_, dialect_, {options_.chess960, options_.ranks == "1-10"}, options_.show_wdl};
+}
+
+void Engine::TellIfRefused(const absl::Status& loading) const {
+  if (!loading.ok()) Tell(WithContext(loading, "the network was refused").message());
 }
 
 Rules Engine::rules() const {
@@ -41,7 +46,7 @@ void Engine::Execute(const Command& command) {
   if (command.verb == Verb::kUci || command.verb == Verb::kUcci) {
     dialect_ = command.verb == Verb::kUci ? Dialect::kUci : Dialect::kUcci;
   }
-  if (!start_error_.ok()) Tell(std::exchange(start_error_, absl::OkStatus()).message());
+  TellIfRefused(std::exchange(start_error_, absl::OkStatus()));
   if (!command.skipped.empty()) Tell(absl::StrCat("unknown command ", Quoted(command.skipped)));
   if (command.too_long) Tell(absl::StrCat("a line is longer than ", kMaxLineBytes, " bytes"));
 
@@ -124,8 +129,9 @@ void Engine::LoadNetwork(const Path& file) {
   searcher_.reset();
   if (file.empty()) {
     networks_.Clear();
+    TellIfRefused(networks_.FillFromShipped(game_));
   } else if (const absl::StatusOr<GameId> game = networks_.Load(file); !game.ok()) {
-    Tell(absl::StrCat("the network was refused: ", game.status().message()));
+    TellIfRefused(game.status());
   } else if (game_chosen_ && *game != game_) {
     Tell(absl::StrCat("the network ", file.string(), " is for ", game->name(), " but the game is ",
                       game_.name(), "; it will be used if UCI_Variant is set to ", game->name()));
@@ -141,6 +147,7 @@ void Engine::ChooseGame(GameId game) {
   if (game == game_) return;
   game_ = game;
   searcher_.reset();
+  TellIfRefused(networks_.FillFromShipped(game_));
   network_described_ = false;
   NewGame();
 }

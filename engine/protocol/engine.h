@@ -32,6 +32,7 @@ class Engine {
  private:
   Reporter reporter() const;
   void Tell(std::string_view text) const { reporter().Tell(text); }
+  void TellIfRefused(const absl::Status& loading) const;
   Rules rules() const;
 
   void Greet(Dialect dialect);

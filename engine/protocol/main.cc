@@ -19,7 +19,7 @@ constexpr std::string_view kUsage =
     "A chess and xiangqi engine for a GUI that speaks UCI or UCCI.\n"
     "\n"
     "  --net FILE  The network to play with. The default is network.safetensors in this\n"
-    "              program's folder.\n"
+    "              program's folder, or else networks/GAME.safetensors there.\n"
     "  --version   Print the version.\n"
     "  --help      Print this text.\n";
 

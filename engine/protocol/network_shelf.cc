@@ -6,6 +6,17 @@
 #include "engine/protocol/folder_layout.h"
 
 namespace twinzero::protocol {
+namespace {
+
+absl::StatusOr<std::shared_ptr<const Network>> LoadRegularFile(const Path& file) {
+  // Opening a pipe or a terminal would block the engine for good.
+  if (std::error_code ignored; Exists(file) && !std::filesystem::is_regular_file(file, ignored)) {
+    return Invalid(file.string(), " is not a file");
+  }
+  return Network::Load(file);
+}
+
+}  // namespace
 
 Path NetworkShelf::DefaultFile() const {
   if (!paths_.given.empty() || paths_.program_folder.empty()) return paths_.given;
@@ -16,14 +27,23 @@ Path NetworkShelf::DefaultFile() const {
 absl::StatusOr<GameId> NetworkShelf::Load(const Path& file) {
   const Path beside = paths_.program_folder / file;
   const Path& found = !Exists(file) && Exists(beside) ? beside : file;
-  // Opening a pipe or a terminal would block the engine for good.
-  if (std::error_code ignored; Exists(found) && !std::filesystem::is_regular_file(found, ignored)) {
-    return Invalid(found.string(), " is not a file");
-  }
-  ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, Network::Load(found));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, LoadRegularFile(found));
   const GameId game = network->rules().game;
   entries_[game.index()] = {std::move(network), found};
   return game;
+}
+
+absl::Status NetworkShelf::FillFromShipped(GameId game) {
+  if (entries_.contains(game.index()) || paths_.program_folder.empty()) return absl::OkStatus();
+  const Path file =
+      paths_.program_folder / kShippedFolderName / absl::StrCat(game.name(), ".safetensors");
+  if (!Exists(file)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, LoadRegularFile(file));
+  if (network->rules().game != game) {
+    return Invalid(file.string(), " is for ", network->rules().game.name());
+  }
+  entries_[game.index()] = {std::move(network), file};
+  return absl::OkStatus();
 }
 
 std::shared_ptr<const Network> NetworkShelf::Find(GameId game) const {

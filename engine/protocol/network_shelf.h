@@ -30,8 +30,10 @@ class NetworkShelf {
   // On an error the shelf is unchanged.
   absl::StatusOr<GameId> Load(const Path& file);
 
+  // Gives a game that has no network the one shipped with the program, if there is one.
+  absl::Status FillFromShipped(GameId game);
+
   void Clear() { entries_.clear(); }
-  bool empty() const { return entries_.empty(); }
 
   // Null if the game has none.
   std::shared_ptr<const Network> Find(GameId game) const;

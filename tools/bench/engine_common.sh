@@ -5,14 +5,14 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 engine=${TWINZERO_ENGINE:-$programs/twinzero-engine}
 
-# Sets $network. The engine would play on without one, which would spoil the figures unnoticed.
+# Sets $network. The engine would play on without this one, which would spoil the figures unnoticed.
 use_network() {
   [[ -x $engine ]] || die "$engine is missing; run tools/build."
   engine=$(realpath "$engine")
   network=$(realpath -m "$1")
   local greeting
   greeting=$("$engine" --net "$network" <<<uci)
-  [[ $greeting == *"with the network"* ]] || die "$(grep 'info string' <<<"$greeting")"
+  [[ $greeting == *"with the network $network"* ]] || die "$(grep 'info string' <<<"$greeting")"
 }
 
 # Sets $engine_pid. The engine exits when this script does, as its input then ends.

@@ -10,12 +10,14 @@ bin=${1:-$root/out/bin}
 (($# > 0)) || "$root/tools/build"
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
+# Away from its default networks, the engine does not win quickly.
+cp "$bin/twinzero-engine" "$scratch"
 
 games=400
 status=0
 for game in chess xiangqi; do
   start=$(date +%s%N)
-  result=$("$bin/twinzero" match --game "$game" "$bin/twinzero-engine,nodes=1,hash=1" random \
+  result=$("$bin/twinzero" match --game "$game" "$scratch/twinzero-engine,nodes=1,hash=1" random \
     --games "$games" --pgn "$scratch/$game.pgn" --quiet --json)
   end=$(date +%s%N)
   [[ $result =~ \"plies\":([0-9]+) ]]

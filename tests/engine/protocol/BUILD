@@ -4,7 +4,10 @@ cc_test(
         "*.cc",
         "*.h",
     ]),
-    data = ["//engine/protocol:twinzero-engine"],
+    data = [
+        "//engine/protocol:twinzero-engine",
+        "//networks",
+    ],
     deps = [
         "//base/subprocess",
         "//engine/protocol",

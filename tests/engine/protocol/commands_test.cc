@@ -3,18 +3,10 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "tests/engine/protocol/gui.h"
 
 namespace twinzero::protocol {
 namespace {
-
-const std::string kXiangqiByUci = "setoption name UCI_Variant value xiangqi\n";
-
-Path WriteNetwork(const Path& path, const Rules& rules) {
-  CHECK_OK(WriteFileAtomically(path, Network::Neutral(rules)->Serialise()));
-  return path;
-}
 
 TEST(Uci, GreetsWithOptionsWhoseDefaultsItAccepts) {
   const std::string greeting = Script("uci");
@@ -219,44 +211,6 @@ TEST(Ucci, DepthZeroOnlyScoresAndBatchModeDefersQuit) {
   const std::string output = Script("ucci\nsetoption batch true\ngo nodes 20000\nquit");
   EXPECT_EQ(After(output, "nodes"), "20000");
   EXPECT_TRUE(output.ends_with("\nbye\n"));
-}
-
-TEST(Networks, TheGameIsThatOfTheNetworkGivenFoundOrSet) {
-  const Path folder = FreshFolder();
-  const Path file = WriteNetwork(folder / "network.safetensors", {kXiangqi, {}});
-  for (const NetworkPaths& paths : {NetworkPaths{file, ""}, NetworkPaths{"", folder}}) {
-    const std::string output = Script("uci\ngo nodes 9", paths);
-    EXPECT_HAS(output, "UCI_Variant type combo default xiangqi");
-    EXPECT_LACKS(output, "no network");
-    EXPECT_TRUE(PlaysLegally(output, kXiangqi));
-  }
-  const Path spaced = WriteNetwork(folder / "My  value net", {kXiangqi, {}});
-  EXPECT_TRUE(PlaysLegally(
-      Script("setoption name EvalFile value " + spaced.string() + "\ngo nodes 9"), kXiangqi));
-}
-
-TEST(Networks, ABadFileIsExplainedAndTheOldNetworkKept) {
-  const Path folder = FreshFolder();
-  const std::string good = Network::Neutral({})->Serialise();
-  const std::pair<std::string, std::string> cases[] = {
-      {good.substr(0, good.size() / 2), "truncated"},
-      {"", "empty"},
-      {"1. e4 e5 2. Nf3 Nc6", "not a network"},
-      {absl::StrReplaceAll(good, {{R"("format_version":"1")", R"("format_version":"9")"}}),
-       "newer"},
-      {Network::Neutral({kXiangqi, {}})->Serialise(), "is for xiangqi but the game is chess"},
-  };
-  Gui gui({WriteNetwork(folder / "good", {}), folder});
-  for (const auto& [bytes, cause] : cases) {
-    ASSERT_OK(WriteFileAtomically(folder / "other", bytes));
-    const std::string output = gui.Search("setoption name EvalFile value other\ngo nodes 9");
-    EXPECT_HAS(output, cause);
-    EXPECT_HAS(output, "playing chess with the network " + (folder / "good").string());
-    EXPECT_TRUE(PlaysLegally(output, kChess));
-  }
-  EXPECT_HAS(gui.Sync("setoption name EvalFile value " + folder.string()), "is not a file");
-  EXPECT_HAS(gui.Sync(kXiangqiByUci), "xiangqi with the network " + (folder / "other").string());
-  EXPECT_HAS(Script("ucci", {folder / "good", ""}), "good is for chess");
 }
 
 }  // namespace

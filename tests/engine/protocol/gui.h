@@ -22,6 +22,8 @@
 
 namespace twinzero::protocol {
 
+inline const std::string kXiangqiByUci = "setoption name UCI_Variant value xiangqi\n";
+
 inline bool Has(std::string_view text, std::string_view part) {
   return absl::StrContains(text, part);
 }
@@ -45,6 +47,11 @@ inline std::string After(std::string_view text, std::string_view keyword) {
 inline bool PlaysLegally(std::string_view output, GameId game, std::string_view fen = "",
                          std::string_view moves = "") {
   return StateAfter(game, fen, moves)->ParseMove(After(output, "bestmove")).ok();
+}
+
+inline Path WriteNetwork(const Path& path, const Rules& rules) {
+  CHECK_OK(WriteFileAtomically(path, Network::Neutral(rules)->Serialise()));
+  return path;
 }
 
 // The GUI's end of a session. Each method that returns text returns what it has not returned yet.

@@ -1,0 +1,5 @@
+filegroup(
+    name = "networks",
+    srcs = glob(["*.safetensors"]),
+    visibility = ["//:front_ends"],
+)

@@ -90,6 +90,8 @@ TEST(ShippedNetworks, TheRealOnesTakeWhatHangs) {
   EXPECT_HAS(
       Script("uci\nposition startpos moves e2e4 e7e5 d1h5 g8f6 a2a3\ngo nodes 50", {"", "."}),
       "bestmove f6h5");
+  EXPECT_HAS(Script("ucci\nposition startpos moves h2e2 h9g7 b2b9\ngo nodes 50", {"", "."}),
+             "bestmove a9b9");
 }
 
 }  // namespace

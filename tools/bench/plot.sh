@@ -70,7 +70,8 @@ cat -- "${tables[@]}" | awk -F, '
       printf "<polygon points=\"%s\" fill=\"%s\" opacity=\"0.12\"/>\n", band, colour
       printf "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"2\"/>\n",
         curve, colour
-      label = sprintf("%s, %.0f min", game[run], seconds[run, points[run]] / 60)
+      # The last generation comes a little before the end.
+      label = sprintf("%s, %d min", game[run], (seconds[run, points[run]] + 59) / 60)
       text(70, 42 + 16 * run, "start", label, colour)
     }
 

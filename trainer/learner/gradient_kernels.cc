@@ -56,17 +56,6 @@ struct Block {
   Vector v0, v1, v2, v3;
 };
 
-HWY_INLINE void AddRow(const float* row, int columns, float* sum) {
-  const Floats d;
-  int column = 0;
-  for (; column < columns - kTail; column += Block::kSize) {
-    Block::Load(sum + column).Plus(Block::Load(row + column)).Store(sum + column);
-  }
-  for (; column < columns; column += Block::kLanes) {
-    hn::Store(hn::Add(hn::Load(d, sum + column), hn::Load(d, row + column)), d, sum + column);
-  }
-}
-
 // Adds to `sums` the rows that `each_row` hands to its argument.
 HWY_INLINE void SumColumns(auto each_row, int columns, float* sums) {
   const Floats d;
@@ -259,7 +248,8 @@ void FoldKernel(const float* rows, const float* own, std::span<const int32_t> sh
 
 void UnfoldKernel(float* rows, const float* own, std::span<const int32_t> shared, int columns) {
   for (size_t index = 0; index < shared.size(); ++index) {
-    AddRow(own + index / kSharedRows * columns, columns, rows + shared[index] * columns);
+    const auto own_row = [&](auto take) HWY_ATTR { take(own + index / kSharedRows * columns); };
+    SumColumns(own_row, columns, rows + shared[index] * columns);
   }
 }
 

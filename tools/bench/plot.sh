@@ -2,10 +2,9 @@
 # Draws the results of strength.sh as SVG on standard output: on the left each run's league rating
 # against time, and on the right its yardstick scores, both with 95% intervals.
 set -euo pipefail
-if (($# == 0)); then
-  echo "Usage: $0 FOLDER... > plot.svg" >&2
-  exit 1
-fi
+# shellcheck source=tools/bench/common.sh
+source "$(dirname "$0")/common.sh"
+(($# > 0)) || die "Usage: $0 FOLDER... > plot.svg"
 tables=()
 for folder in "$@"; do
   tables+=("$folder/run/config.textproto" "$folder/metrics.csv" "$folder/yardstick.csv")

@@ -9,6 +9,7 @@ dependencies:
   - gxx_linux-64=14
   - sysroot_linux-64=2.28  # The oldest glibc that LibTorch allows, and the floor for exported engines.
   - pkg-config=0.29.2
+  - nodejs=22.22.3  # Builds, lints and tests the dashboard's pages.
   # Libraries
   - libtorch=2.10.0=cpu_mkl*
   - libgrpc=1.78.1
@@ -22,6 +23,7 @@ dependencies:
   - zstd=1.5.7
   - libiconv=1.18
   - zlib=1.3
+  - openssl=3.6.5
   # Tests and benchmarks
   - gtest=1.17.0
   - gmock=1.17.0

@@ -9,7 +9,11 @@ cc_library(
 
 cc_library(
     name = "record_log",
-    srcs = ["record_log.cc"],
+    srcs = [
+        "byte_mending.cc",
+        "byte_mending.h",
+        "record_log.cc",
+    ],
     hdrs = ["record_log.h"],
     deps = [
         "//base:file",
@@ -25,34 +29,68 @@ cc_library(
 )
 
 cc_library(
+    name = "printable",
+    hdrs = ["printable.h"],
+    deps = ["//base"],
+)
+
+cc_library(
+    name = "text_proto",
+    srcs = ["text_proto.cc"],
+    hdrs = ["text_proto.h"],
+    deps = [
+        "//base:file",
+        "@conda//:protobuf",
+    ],
+)
+
+cc_library(
     name = "config",
     srcs = ["config.cc"],
     hdrs = ["config.h"],
     deps = [
+        ":text_proto",
         "//engine/network",
         "//protos:config",
     ],
 )
 
 cc_library(
+    name = "address",
+    hdrs = ["address.h"],
+    deps = ["//base"],
+)
+
+cc_library(
     name = "wire",
-    hdrs = [
-        "address.h",
-        "wire.h",
-    ],
+    hdrs = ["wire.h"],
     deps = [
-        "//base",
+        ":address",
         "//protos:trainer",
+    ],
+)
+
+cc_library(
+    name = "health_server",
+    srcs = ["health_server.cc"],
+    hdrs = ["health_server.h"],
+    deps = [
+        ":address",
+        "@conda//:grpc",
     ],
 )
 
 cc_library(
     name = "trainer_client",
     srcs = ["trainer_client.cc"],
-    hdrs = ["trainer_client.h"],
+    hdrs = [
+        "backoff.h",
+        "trainer_client.h",
+    ],
     deps = [
         ":config",
         ":wire",
         "//base:stop_signal",
+        "//common/security",
     ],
 )

@@ -1,6 +1,10 @@
 #ifndef COMMON_ADDRESS_H_
 #define COMMON_ADDRESS_H_
 
+#include <arpa/inet.h>
+#include <unistd.h>
+
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -25,12 +29,28 @@ struct Address {
 
   std::string Text() const { return absl::StrCat(host, ":", port); }
   bool loopback() const {
-    return host == "localhost" || host == "[::1]" || host.starts_with("127.");
+    in_addr number = {};
+    return host == "localhost" || host == "[::1]" ||
+           (host.starts_with("127.") && inet_pton(AF_INET, host.c_str(), &number) == 1);
   }
+  // Whether a server here listens on all of the machine's addresses.
+  bool everywhere() const { return host == "0.0.0.0" || host == "[::]"; }
 
   std::string host;
   int port = 0;
 };
+
+inline std::string HostName() {
+  std::array<char, 256> name = {};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost";
+}
+
+// The error for a server that could not take the address that `flag` gave.
+inline absl::Status CannotListen(const Address& address, std::string_view flag) {
+  return absl::UnavailableError(absl::StrCat(
+      "cannot listen on ", address.Text(), ": the port is taken or the host is not this machine. ",
+      "Give another ", flag, "; port 0 picks a free one"));
+}
 
 }  // namespace twinzero
 

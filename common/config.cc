@@ -8,8 +8,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "common/text_proto.h"
 #include "engine/network/weights.h"
-#include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 #include "google/protobuf/util/message_differencer.h"
 
@@ -19,47 +19,7 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-constexpr uint64_t kMaxConfigBytes = 1 << 20;
 constexpr int kMaxBatchSize = 65'536;
-
-class FirstError : public google::protobuf::io::ErrorCollector {
- public:
-  void RecordError(int line, int column, std::string_view message) override {
-    if (text.empty()) {
-      place = absl::StrCat(line + 1, ":", column + 1);
-      text = message;
-    }
-  }
-
-  std::string place, text;
-};
-
-bool Parse(std::string_view text, proto::RunConfig& config, FirstError& error) {
-  google::protobuf::TextFormat::Parser parser;
-  parser.RecordErrorsTo(&error);
-  return parser.ParseFromString(text, &config);
-}
-
-// Undoes what editors do to a file: byte-order marks, UTF-16 and bare carriage returns. In UTF-16,
-// characters outside ASCII become escapes, which the format reads in strings and skips in comments.
-std::string PlainText(std::string_view bytes) {
-  std::string text;
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    const size_t low = bytes[0] == '\xFF' ? 0 : 1;
-    for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-      const int unit =
-          static_cast<uint8_t>(bytes[at + low]) | static_cast<uint8_t>(bytes[at + 1 - low]) << 8;
-      text += unit < 128 ? std::string(1, static_cast<char>(unit))
-                         : absl::StrCat("\\u", absl::Hex(unit, absl::kZeroPad4));
-    }
-  } else {
-    text = absl::StripPrefix(bytes, "\xEF\xBB\xBF");
-  }
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
-  }
-  return text;
-}
 
 void FillMessage(Message& message) {
   const google::protobuf::Reflection& fields = *message.GetReflection();
@@ -76,7 +36,7 @@ void FillMessage(Message& message) {
   }
 }
 
-int Grown(int first, double power, int64_t positions, int most) {
+int Grown(double first, double power, int64_t positions, int most) {
   const double growth = std::pow(1 + static_cast<double>(positions) / 2e6, power);
   return static_cast<int>(std::min<double>(first * growth, most));
 }
@@ -84,11 +44,9 @@ int Grown(int first, double power, int64_t positions, int most) {
 }  // namespace
 
 absl::StatusOr<proto::RunConfig> ReadConfig(const Path& path) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxConfigBytes));
   proto::RunConfig config;
-  FirstError error;
-  if (Parse(PlainText(bytes), config, error)) return config;
-  return Invalid(path.string(), ":", error.place, ": ", error.text);
+  RETURN_IF_ERROR(ReadTextProto(path, config));
+  return config;
 }
 
 absl::StatusOr<proto::RunConfig> ParseSetting(std::string_view setting) {
@@ -103,18 +61,28 @@ absl::StatusOr<proto::RunConfig> ParseSetting(std::string_view setting) {
     text = absl::StrCat(*name, " { ", text, " }");
   }
   proto::RunConfig config;
-  FirstError error;
-  if (Parse(text, config, error)) return config;
-  return Invalid("in '", setting, "': ", error.text);
+  RETURN_IF_ERROR(WithContext(ParseTextProto(text, config), absl::StrCat("in '", setting, "'")));
+  return config;
+}
+
+std::vector<std::string> SettingsOf(const proto::RunConfig& config) {
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::vector<const FieldDescriptor*> fields;
+  config.GetReflection()->ListFields(config, &fields);
+  std::vector<std::string> settings;
+  for (const FieldDescriptor* field : fields) {
+    std::string value;
+    printer.PrintFieldValueToString(config, field, -1, &value);
+    if (field->message_type() != nullptr) value = absl::StrCat("{ ", value, "}");
+    settings.push_back(absl::StrCat(field->name(), "=", value));
+  }
+  return settings;
 }
 
 void FillDefaults(proto::RunConfig& config) { FillMessage(config); }
 
-std::string FormatConfig(const proto::RunConfig& config) {
-  std::string text;
-  google::protobuf::TextFormat::PrintToString(config, &text);
-  return text;
-}
+std::string FormatConfig(const proto::RunConfig& config) { return FormatTextProto(config); }
 
 std::string DescribeChanges(const proto::RunConfig& before, const proto::RunConfig& after) {
   std::string changes;
@@ -136,9 +104,9 @@ int64_t PositionsBehind(const Network& network) {
   return std::max<int64_t>(positions, 0);
 }
 
-proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions) {
+proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions, double depth) {
   config.set_simulations(
-      Grown(config.simulations(), config.simulation_growth(), positions, kMaxSimulations));
+      Grown(depth * config.simulations(), config.simulation_growth(), positions, kMaxSimulations));
   return config;
 }
 
@@ -177,6 +145,7 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
   check("replay.min_positions", replay.min_positions(), 1, replay.max_positions());
   check("replay.lambda", replay.lambda(), 0, 1);
   check("replay.discount", replay.discount(), 0.5, 1);
+  check("replay.max_lag", replay.max_lag(), 1, 2e9);
   const proto::LearnerConfig& learner = config.learner();
   check("learner.batch_size", learner.batch_size(), 1, kMaxBatchSize);
   check("learner.batch_growth", learner.batch_growth(), 0, 1);
@@ -188,6 +157,10 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
   check("storage.checkpoint_seconds", config.storage().checkpoint_seconds(), 0.125, 86'400);
   check("storage.max_game_megabytes", config.storage().max_game_megabytes(), 0, 2e9);
   check("storage.segment_kilobytes", config.storage().segment_kilobytes(), 1, 262'144);
+  const proto::ClusterConfig& cluster = config.cluster();
+  check("cluster.max_workers", cluster.max_workers(), 1, 16'384);
+  check("cluster.network_megabytes_per_second", cluster.network_megabytes_per_second(), 0.125, 1e6);
+  check("cluster.max_depth", cluster.max_depth(), 1, kMaxSimulations);
   check("evaluator_share", config.evaluator_share(), 0, 0.5);
   RETURN_IF_ERROR(status);
   return MakeRules(config.game(), config.move_limit());

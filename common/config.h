@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/file.h"
@@ -20,6 +21,8 @@ absl::StatusOr<proto::RunConfig> ReadConfig(const Path& path);
 
 // Reads one "self_play.simulations=64".
 absl::StatusOr<proto::RunConfig> ParseSetting(std::string_view setting);
+// The fields that are set, in the form that ParseSetting reads.
+std::vector<std::string> SettingsOf(const proto::RunConfig& config);
 
 // Writes out every default, so that a saved run keeps its settings when defaults change.
 void FillDefaults(proto::RunConfig& config);
@@ -37,8 +40,8 @@ int ValueWidthFor(double core_minutes, double positions);
 int64_t PositionsBehind(const Network& network);
 
 // The self-play settings for a network that has learnt from `positions`: a better network is worth
-// a deeper search.
-proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions);
+// a deeper search. The simulations are also multiplied by `depth`.
+proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions, double depth = 1);
 // As there is less left to learn, a step needs more positions to tell it from noise.
 int BatchSizeAt(const proto::LearnerConfig& config, int64_t positions);
 

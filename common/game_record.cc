@@ -9,6 +9,7 @@ namespace {
 
 constexpr float kValueUnits = 32767;
 constexpr float kDrawUnits = 255;
+constexpr int16_t kNotFinite = INT16_MIN;
 
 void Append16(uint16_t word, std::string& bytes) {
   bytes += static_cast<char>(word & 0xFF);
@@ -53,7 +54,10 @@ Target Target::Quantise(Wdl wdl, const MoveList& moves, const MoveScores& policy
 }
 
 void Target::AppendTo(std::string& bytes) const {
-  Append16(std::lround(std::clamp(wdl.value, -1.0F, 1.0F) * kValueUnits), bytes);
+  // A policy that is not finite lists no move.
+  const bool finite = std::isfinite(wdl.value + wdl.draw) && count > 0;
+  Append16(finite ? std::lround(std::clamp(wdl.value, -1.0F, 1.0F) * kValueUnits) : kNotFinite,
+           bytes);
   bytes += static_cast<char>(std::lround(std::clamp(wdl.draw, 0.0F, 1.0F) * kDrawUnits));
   bytes += static_cast<char>(count);
   for (int index = 0; index < count; ++index) {
@@ -64,8 +68,9 @@ void Target::AppendTo(std::string& bytes) const {
 
 bool Target::Read(std::string_view& bytes) {
   if (bytes.size() < 4) return false;
-  wdl.value =
-      std::max(static_cast<float>(static_cast<int16_t>(Take16(bytes))) / kValueUnits, -1.0F);
+  const auto value = static_cast<int16_t>(Take16(bytes));
+  if (value == kNotFinite) return false;
+  wdl.value = static_cast<float>(value) / kValueUnits;
   wdl.draw = std::min(static_cast<float>(Take8(bytes)) / kDrawUnits, 1 - std::abs(wdl.value));
   count = Take8(bytes);
   if (count > kMaxListed || std::ssize(bytes) < 3 * count) return false;

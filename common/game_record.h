@@ -15,6 +15,8 @@ namespace twinzero {
 
 inline constexpr int kMaxGamePlies = 1000;
 inline constexpr int kMaxBatchGames = 256;
+inline constexpr int kMaxDeliveryBatches = 1024;
+inline constexpr size_t kMaxNameBytes = 80;  // Of a worker.
 
 // What a search concluded about one position: 4 bytes, and 3 for each listed move.
 struct Target {
@@ -25,6 +27,7 @@ struct Target {
   static Target Quantise(Wdl wdl, const MoveList& moves, const MoveScores& policy);
 
   // Takes a target off the front of `bytes`. Returns false if none that is well-formed is there.
+  // One that was written from numbers that were not finite is not.
   bool Read(std::string_view& bytes);
   void AppendTo(std::string& bytes) const;
 

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "absl/crc/crc32c.h"
 #include "base/status_macros.h"
+#include "common/byte_mending.h"
 
 namespace twinzero {
 namespace {
@@ -43,22 +45,49 @@ std::optional<std::string> Decompress(std::string_view payload) {
   return record;
 }
 
-}  // namespace
-
-absl::StatusOr<LogWriter> LogWriter::Open(const Path& path) {
-  ASSIGN_OR_RETURN(File file, File::Open(path, File::Mode::kUpdate));
-  ASSIGN_OR_RETURN(const uint64_t size, file.Size());
-  RETURN_IF_ERROR(SyncDirectory(path.parent_path()));
-  return LogWriter(std::move(file), size);
+// The header that `bytes` start with, if there is one.
+std::optional<Header> ReadHeader(std::string_view bytes, int& mended) {
+  Header header;
+  std::memcpy(&header, bytes.data(), sizeof(header));
+  if (header.header_crc != header.ComputeCrc()) {
+    ++mended;
+    if (!DifferInOneByte(header.header_crc, header.ComputeCrc()) &&
+        !MendOneByte(bytes.substr(0, offsetof(Header, header_crc)), header.header_crc,
+                     [&](std::string_view guess) {
+                       std::memcpy(&header, guess.data(), guess.size());
+                       return true;
+                     })) {
+      return std::nullopt;
+    }
+  }
+  if (std::string_view(header.magic, kMagic.size()) != kMagic) return std::nullopt;
+  return header;
 }
 
-absl::Status LogWriter::Append(std::string_view record, bool durable) {
+std::optional<std::string> ReadPayload(std::string_view payload, uint32_t crc, int& mended) {
+  if (Crc(payload) == crc) return Decompress(payload);
+  std::optional<std::string> record;
+  // The frame's own checksum tells a true mend from a coincidence.
+  mended += MendOneByte(payload, crc, [&](std::string_view guess) {
+    record = Decompress(guess);
+    return record.has_value();
+  });
+  return record;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> EncodeRecord(std::string_view record) {
   if (record.size() > kMaxRecordBytes) {
     return Invalid("a record has ", record.size(), " bytes; the limit is ", kMaxRecordBytes);
   }
   std::string bytes(sizeof(Header) + ZSTD_compressBound(record.size()), '\0');
-  const size_t length = ZSTD_compress(&bytes[sizeof(Header)], bytes.size() - sizeof(Header),
-                                      record.data(), record.size(), 1);
+  const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                   ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  const size_t length = ZSTD_compress2(context.get(), &bytes[sizeof(Header)],
+                                       bytes.size() - sizeof(Header), record.data(), record.size());
   if (ZSTD_isError(length) != 0) return absl::InternalError(ZSTD_getErrorName(length));
   bytes.resize(sizeof(Header) + length);
   Header header = {{kMagic[0], kMagic[1], kMagic[2]},
@@ -68,7 +97,22 @@ absl::Status LogWriter::Append(std::string_view record, bool durable) {
                    0};
   header.header_crc = header.ComputeCrc();
   std::memcpy(bytes.data(), &header, sizeof(header));
+  return bytes;
+}
 
+absl::StatusOr<LogWriter> LogWriter::Open(const Path& path) {
+  ASSIGN_OR_RETURN(File file, File::Open(path, File::Mode::kUpdate));
+  ASSIGN_OR_RETURN(const uint64_t size, file.Size());
+  RETURN_IF_ERROR(SyncDirectory(path.parent_path()));
+  return LogWriter(std::move(file), size);
+}
+
+absl::Status LogWriter::Append(std::string_view record, bool durable) {
+  ASSIGN_OR_RETURN(const std::string bytes, EncodeRecord(record));
+  return AppendEncoded(bytes, durable);
+}
+
+absl::Status LogWriter::AppendEncoded(std::string_view bytes, bool durable) {
   absl::Status status = file_.Write(size_, bytes);
   if (status.ok() && durable) status = file_.Sync();
   if (status.ok()) {
@@ -90,17 +134,16 @@ absl::StatusOr<LogScan> ReadLog(const Path& path, uint64_t offset,
   LogScan scan;
   std::string_view rest = bytes;
   while (rest.size() >= sizeof(Header)) {
-    Header header;
-    std::memcpy(&header, rest.data(), sizeof(header));
-    if (rest.starts_with(kMagic) && header.header_crc == header.ComputeCrc()) {
-      if (header.version > kVersion) {
+    int mended = 0;
+    if (const std::optional<Header> header = ReadHeader(rest, mended)) {
+      if (header->version > kVersion) {
         return absl::FailedPreconditionError(
             absl::StrCat(path.string(), " has a newer format, so upgrade TwinZero"));
       }
-      const std::string_view payload = rest.substr(sizeof(Header), header.length);
-      if (payload.size() < header.length) break;
-      if (const auto record =
-              Crc(payload) == header.payload_crc ? Decompress(payload) : std::nullopt) {
+      const std::string_view payload = rest.substr(sizeof(Header), header->length);
+      if (payload.size() < header->length) break;
+      if (const auto record = ReadPayload(payload, header->payload_crc, mended)) {
+        scan.mended_bytes += mended;
         RETURN_IF_ERROR(visit(*record));
         rest.remove_prefix(sizeof(Header) + payload.size());
         continue;

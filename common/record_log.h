@@ -2,6 +2,7 @@
 #define COMMON_RECORD_LOG_H_
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
@@ -11,11 +12,15 @@
 // An append-only file of compressed, checksummed records, used by the spool and the game store.
 // Each record is a 16-byte header of little-endian words, then its payload:
 //   "TZL" and a version byte | payload length | CRC32C of the payload | CRC32C of those 12 bytes
-// The payload is one zstd frame. After damage, a reader looks for the next sound header, so a bad
-// byte costs one record.
+// The payload is one zstd frame. A reader mends one wrong byte in a header and one in a payload.
+// After worse damage it looks for the next sound header, so only the records that were hit are
+// lost.
 namespace twinzero {
 
 inline constexpr size_t kMaxRecordBytes = size_t{16} << 20;
+
+// A record as it is in a file.
+absl::StatusOr<std::string> EncodeRecord(std::string_view record);
 
 // Not thread-safe.
 class LogWriter {
@@ -26,6 +31,8 @@ class LogWriter {
   // On failure the log is as it was, and appending may be tried again. With `durable`, returns
   // once the record is on stable storage.
   absl::Status Append(std::string_view record, bool durable);
+  // The same for any number of results of EncodeRecord, joined.
+  absl::Status AppendEncoded(std::string_view bytes, bool durable);
 
   uint64_t size() const { return size_; }
 
@@ -42,6 +49,8 @@ struct LogScan {
   bool torn = false;
   // Bytes before `end` that belong to no sound record.
   uint64_t damaged_bytes = 0;
+  // Wrong bytes in records that could still be read.
+  uint64_t mended_bytes = 0;
 };
 
 // Visits the sound records from `offset` on, stopping at the visitor's first error.

@@ -6,10 +6,11 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/synchronization/mutex.h"
-#include "base/random.h"
+#include "base/status_macros.h"
 #include "base/stop_signal.h"
-#include "common/address.h"
+#include "common/backoff.h"
 #include "common/config.h"
 #include "common/wire.h"
 #include "engine/network/layout.h"
@@ -19,25 +20,43 @@
 namespace twinzero {
 namespace {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+using Stub = proto::Trainer::Stub;
+
+constexpr absl::Duration kQuietWait = absl::Seconds(1);
+constexpr absl::Duration kReminderInterval = absl::Minutes(5);
+
+std::shared_ptr<Stub> Dial(const proto::Join& join) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // gRPC jitters these.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMilliseconds);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 2 * kKeepaliveMilliseconds);
+  arguments.SetInt(kPingTimeoutArgument, 2 * kKeepaliveMilliseconds);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  std::shared_ptr<grpc::ChannelCredentials> credentials = grpc::InsecureChannelCredentials();
+  if (!join.token().empty()) {
+    grpc::SslCredentialsOptions options;
+    options.pem_root_certs = join.authority();
+    credentials = grpc::SslCredentials(options);
+    arguments.SetSslTargetNameOverride(join.server_name());
+  }
+  return proto::Trainer::NewStub(
+      grpc::CreateCustomChannel("dns:///" + join.trainer(), credentials, arguments));
 }
 
 class GrpcClient final : public TrainerClient {
  public:
-  GrpcClient(const std::string& address, std::string run_id, int cached_networks)
-      : address_(address),
+  GrpcClient(Contact contact, const proto::Join& join, int cached_networks)
+      : contact_(std::move(contact)),
         cached_networks_(cached_networks),
-        stub_(proto::Trainer::NewStub(OpenChannel(address))),
-        run_id_(std::move(run_id)) {}
+        join_(join),
+        stub_(Dial(join)),
+        run_id_(join.run_id()) {}
 
   ~GrpcClient() override {
     if (!upload_) return;
@@ -51,7 +70,9 @@ class GrpcClient final : public TrainerClient {
     versions.set_rules(kRulesVersion);
     versions.set_encoding(kEncodingVersion);
     proto::RunDescription run;
-    RETURN_IF_ERROR(FromGrpc(stub_->Hello(Call(*this, 3).get(), versions, &run)));
+    FollowJoinFile();
+    Call call(*this, 10);
+    RETURN_IF_ERROR(Explain(FromGrpc(call.stub->Hello(&call.context, versions, &run))));
     const absl::StatusOr<Rules> rules = ValidateConfig(run.config());
     if (!rules.ok()) {
       return absl::FailedPreconditionError(
@@ -86,12 +107,12 @@ class GrpcClient final : public TrainerClient {
     return fetched;
   }
 
-  absl::Status Upload(const proto::GameBatch& batch, proto::Acknowledgement& reply) override {
+  absl::Status Upload(const proto::Delivery& delivery, proto::Acknowledgement& reply) override {
     if (!upload_) {
       upload_call_.emplace(*this, std::nullopt);
-      upload_ = stub_->UploadGames(&upload_call_->context);
+      upload_ = upload_call_->stub->UploadGames(&upload_call_->context);
     }
-    if (upload_->Write(batch) && upload_->Read(&reply)) return absl::OkStatus();
+    if (upload_->Write(delivery) && upload_->Read(&reply)) return absl::OkStatus();
     const absl::Status status = FromGrpc(upload_->Finish());
     upload_.reset();
     upload_call_.reset();
@@ -101,13 +122,15 @@ class GrpcClient final : public TrainerClient {
   absl::StatusOr<proto::Assignment> GetAssignment(
       const proto::AssignmentRequest& request) override {
     proto::Assignment assignment;
-    RETURN_IF_ERROR(FromGrpc(stub_->GetAssignment(Call(*this, 10).get(), request, &assignment)));
+    Call call(*this, 10);
+    RETURN_IF_ERROR(FromGrpc(call.stub->GetAssignment(&call.context, request, &assignment)));
     return assignment;
   }
 
   absl::Status ReportMatch(const proto::MatchReport& report) override {
     proto::MatchReceipt receipt;
-    return FromGrpc(stub_->ReportMatch(Call(*this, 10).get(), report, &receipt));
+    Call call(*this, 10);
+    return FromGrpc(call.stub->ReportMatch(&call.context, report, &receipt));
   }
 
   void Cancel() override {
@@ -116,14 +139,13 @@ class GrpcClient final : public TrainerClient {
     for (grpc::ClientContext* call : calls_) call->TryCancel();
   }
 
-  const std::string& address() const override { return address_; }
-
-  static bool IsRunId(std::string_view id) {
-    return id.size() <= 64 && std::ranges::all_of(id, absl::ascii_isalnum);
+  std::string address() const override {
+    const absl::MutexLock lock(mutex_);
+    return join_.trainer();
   }
 
  private:
-  // A context that names the run and that Cancel can reach.
+  // A context that names the run, bears the token, and that Cancel can reach.
   struct Call {
     Call(GrpcClient& owner, std::optional<int> seconds) : client(owner) {
       if (seconds) {
@@ -131,6 +153,10 @@ class GrpcClient final : public TrainerClient {
       }
       const absl::MutexLock lock(client.mutex_);
       context.AddMetadata(kRunIdKey, client.run_id_);
+      if (!client.join_.token().empty()) {
+        context.AddMetadata(kTokenKey, kTokenPrefix + client.join_.token());
+      }
+      stub = client.stub_;
       client.calls_.insert(&context);
       if (client.cancelled_) context.TryCancel();
     }
@@ -139,17 +165,36 @@ class GrpcClient final : public TrainerClient {
       client.calls_.erase(&context);
     }
 
-    grpc::ClientContext* get() { return &context; }
-
     GrpcClient& client;
+    std::shared_ptr<Stub> stub;
     grpc::ClientContext context;
   };
+
+  // While the file cannot be read, what it said last still holds.
+  void FollowJoinFile() {
+    const absl::StatusOr<proto::Join> join = contact_.Resolve();
+    const absl::MutexLock lock(mutex_);
+    if (!join.ok() || join->SerializeAsString() == join_.SerializeAsString()) return;
+    join_ = *join;
+    stub_ = Dial(join_);
+  }
+
+  // gRPC's words for a disagreement about TLS do not suggest the remedy.
+  absl::Status Explain(const absl::Status& status) const {
+    const std::string words = absl::AsciiStrToLower(status.message());
+    if (!absl::IsUnavailable(status) || absl::StrContains(words, "refused")) return status;
+    if (contact_.join_file.empty()) {
+      return WithContext(status, "if it is up and uses TLS, give --join with its join file");
+    }
+    if (!absl::StrContains(words, "ssl")) return status;
+    return WithContext(status, "what answers there lacks the certificate in " + contact_.join_file);
+  }
 
   absl::StatusOr<FetchedNetwork> Download(std::optional<int64_t> generation) {
     proto::NetworkRequest request;
     if (generation) request.set_generation(*generation);
     Call call(*this, 600);
-    const auto reader = stub_->GetNetwork(&call.context, request);
+    const auto reader = call.stub->GetNetwork(&call.context, request);
     FetchedNetwork fetched;
     std::string file;
     for (proto::NetworkChunk chunk; reader->Read(&chunk);) {
@@ -164,11 +209,12 @@ class GrpcClient final : public TrainerClient {
     return fetched;
   }
 
-  const std::string address_;
+  const Contact contact_;
   const int cached_networks_;
-  const std::unique_ptr<proto::Trainer::Stub> stub_;
 
-  absl::Mutex mutex_;
+  mutable absl::Mutex mutex_;
+  proto::Join join_;
+  std::shared_ptr<Stub> stub_;
   std::string run_id_;
   Rules rules_;
   std::list<FetchedNetwork> cache_;  // The last used first.
@@ -176,30 +222,29 @@ class GrpcClient final : public TrainerClient {
   bool cancelled_ = false;
 
   std::optional<Call> upload_call_;
-  std::unique_ptr<grpc::ClientReaderWriter<proto::GameBatch, proto::Acknowledgement>> upload_;
+  std::unique_ptr<grpc::ClientReaderWriter<proto::Delivery, proto::Acknowledgement>> upload_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<TrainerClient>> TrainerClient::Create(const std::string& address,
-                                                                     const std::string& run_id,
+absl::StatusOr<std::unique_ptr<TrainerClient>> TrainerClient::Create(const Contact& contact,
                                                                      int cached_networks) {
-  ASSIGN_OR_RETURN(const Address parsed, Address::Parse(address));
-  if (parsed.port == 0) return Invalid("'", address, "' needs the trainer's port, which is not 0");
-  if (!GrpcClient::IsRunId(run_id)) return Invalid("'", run_id, "' is not a run id");
-  return std::make_unique<GrpcClient>(address, run_id, cached_networks);
+  ASSIGN_OR_RETURN(const proto::Join join, contact.Resolve());
+  return std::make_unique<GrpcClient>(contact, join, cached_networks);
 }
 
 absl::StatusOr<RunInfo> TrainerClient::WaitForTrainer() {
-  Random jitter(FreshSeed());
-  for (int attempt = 0;; ++attempt) {
+  Backoff backoff;
+  absl::Time quiet_until = absl::Now() + kQuietWait;
+  while (true) {
     absl::StatusOr<RunInfo> run = Hello();
     if (run.ok() || IsRefusal(run.status())) return run;
-    if (attempt == 5) {
+    if (absl::Now() > quiet_until) {
+      quiet_until = absl::Now() + kReminderInterval;
       std::cerr << "Waiting for the trainer at " << address() << ": " << run.status().message()
                 << '\n';
     }
-    if (!SleepUnlessStopped(absl::Milliseconds(100 + jitter.Below(200)))) {
+    if (!SleepUnlessStopped(backoff.Next())) {
       return absl::CancelledError("stopped while waiting for the trainer");
     }
   }

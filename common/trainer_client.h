@@ -7,13 +7,14 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "common/security/join_file.h"
 #include "engine/network/network.h"
 #include "protos/config.pb.h"
 
 namespace twinzero {
 namespace proto {
 class Acknowledgement;
-class GameBatch;
+class Delivery;
 }  // namespace proto
 
 struct RunInfo {
@@ -32,17 +33,19 @@ struct FetchedNetwork {
 // made while the trainer is away fails, and may be made again unless IsRefusal says otherwise.
 class TrainerClient {
  public:
-  // Does not connect yet. With an empty `run_id` it takes the first run that it meets; either way
+  // Does not connect yet. If the contact names no run, it takes the first that it meets; either way
   // it then refuses every other. It keeps the `cached_networks` that were used last.
-  static absl::StatusOr<std::unique_ptr<TrainerClient>> Create(const std::string& address,
-                                                               const std::string& run_id,
+  static absl::StatusOr<std::unique_ptr<TrainerClient>> Create(const Contact& contact,
                                                                int cached_networks);
   virtual ~TrainerClient() = default;
 
-  // Whether the trainer runs another run or version, so that trying again is useless.
-  static bool IsRefusal(const absl::Status& status) { return absl::IsFailedPrecondition(status); }
+  // Whether the trainer has another run, version or token, so that trying again is useless.
+  static bool IsRefusal(const absl::Status& status) {
+    return absl::IsFailedPrecondition(status) || absl::IsUnauthenticated(status);
+  }
 
   // Must succeed before any other call. Repeat it after an outage, as settings may have changed.
+  // It reads the join file again, and so follows a trainer that has moved.
   virtual absl::StatusOr<RunInfo> Hello() = 0;
   // Repeats Hello until the trainer answers, saying on standard error that it is waiting. Fails
   // on a refusal, and with Cancelled when a stop is requested.
@@ -52,8 +55,8 @@ class TrainerClient {
   // the generation is no longer kept.
   virtual absl::StatusOr<FetchedNetwork> FetchNetwork(std::optional<int64_t> generation) = 0;
 
-  // Returns once the batch is stored. One thread at a time may upload.
-  virtual absl::Status Upload(const proto::GameBatch& batch, proto::Acknowledgement& reply) = 0;
+  // One thread at a time may upload.
+  virtual absl::Status Upload(const proto::Delivery& delivery, proto::Acknowledgement& reply) = 0;
 
   virtual absl::StatusOr<proto::Assignment> GetAssignment(
       const proto::AssignmentRequest& request) = 0;
@@ -62,7 +65,7 @@ class TrainerClient {
   // Makes the calls in progress, and all later ones, fail at once.
   virtual void Cancel() = 0;
 
-  virtual const std::string& address() const = 0;
+  virtual std::string address() const = 0;
 };
 
 }  // namespace twinzero

@@ -12,11 +12,15 @@
 // What the trainer and its clients agree on beyond trainer.proto.
 namespace twinzero {
 
-inline constexpr int kProtocolVersion = 1;
+inline constexpr int kProtocolVersion = 2;
 inline constexpr char kRunIdKey[] = "twinzero-run";
+inline constexpr char kTokenKey[] = "authorization";
+inline constexpr char kTokenPrefix[] = "Bearer ";
 inline constexpr int kMaxMessageBytes = 16 << 20;
 // Both ends ping an idle connection this often, and drop it after twice as long with no answer.
-inline constexpr int kKeepaliveMilliseconds = 15'000;
+inline constexpr int kKeepaliveMilliseconds = 5'000;
+// gRPC 1.78 times pings by this argument, which its headers do not name.
+inline constexpr char kPingTimeoutArgument[] = "grpc.http2.ping_timeout_ms";
 
 inline uint32_t NetworkHash(std::string_view file) {
   return static_cast<uint32_t>(absl::ComputeCrc32c(file));

@@ -19,12 +19,21 @@ proto_cc_library(
 )
 
 proto_cc_library(
+    name = "live",
+    src = "live.proto",
+)
+
+proto_cc_library(
+    name = "security",
+    src = "security.proto",
+)
+
+proto_cc_library(
     name = "trainer",
     src = "trainer.proto",
     grpc = True,
     imports = [
         ":config",
-        ":game",
         ":league",
     ],
 )

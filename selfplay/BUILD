@@ -22,6 +22,8 @@ cc_library(
 cc_library(
     name = "worker",
     srcs = [
+        "network_follower.cc",
+        "network_follower.h",
         "uploader.cc",
         "uploader.h",
         "worker.cc",
@@ -31,6 +33,7 @@ cc_library(
         ":game_player",
         ":spool",
         "//common:compute_slots",
+        "//common:printable",
         "//common:trainer_client",
     ],
 )

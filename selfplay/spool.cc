@@ -1,6 +1,8 @@
 #include "selfplay/spool.h"
 
+#include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "base/status_macros.h"
 
@@ -36,7 +38,15 @@ Spool::Spool(Path folder, File lock, std::deque<int64_t> files, uint64_t file_by
     : folder_(std::move(folder)),
       lock_(std::move(lock)),
       file_bytes_(file_bytes),
-      files_(std::move(files)) {}
+      files_(std::move(files)) {
+  for (const int64_t file : files_) bytes_ += SizeOf(file);
+}
+
+uint64_t Spool::SizeOf(int64_t file) const {
+  std::error_code missing;
+  const uint64_t size = std::filesystem::file_size(PathOf(file), missing);
+  return missing ? 0 : size;
+}
 
 Spool::~Spool() {
   if (writer_ && Drained()) RemoveFile(PathOf(files_.back())).IgnoreError();
@@ -51,10 +61,13 @@ absl::Status Spool::Push(std::string_view batch) {
   }
   // The page cache outlives a killed worker. Only a power cut costs the last seconds' games, which
   // nobody has been promised yet.
-  return writer_->Append(batch, /*durable=*/false);
+  const uint64_t before = writer_->size();
+  RETURN_IF_ERROR(writer_->Append(batch, /*durable=*/false));
+  bytes_ += writer_->size() - before;
+  return absl::OkStatus();
 }
 
-absl::StatusOr<std::optional<std::string>> Spool::Front() {
+absl::StatusOr<std::vector<std::string>> Spool::Front(size_t max_batches, size_t max_bytes) {
   const absl::MutexLock lock(mutex_);
   while (loaded_.empty() && !Drained()) {
     const Path path = PathOf(files_.front());
@@ -68,17 +81,26 @@ absl::StatusOr<std::optional<std::string>> Spool::Front() {
     }
     read_offset_ = scan.end;
     if (!loaded_.empty() || (writer_ && files_.size() == 1)) break;
+    bytes_ -= std::min<uint64_t>(SizeOf(files_.front()) - popped_offset_, bytes_);
     RETURN_IF_ERROR(RemoveFile(path));
     files_.pop_front();
-    read_offset_ = 0;
+    read_offset_ = popped_offset_ = 0;
   }
-  if (loaded_.empty()) return std::nullopt;
-  return loaded_.front();
+  std::vector<std::string> batches;
+  size_t bytes = 0;
+  for (const std::string& batch : loaded_) {
+    bytes += batch.size();
+    if (!batches.empty() && (batches.size() >= max_batches || bytes > max_bytes)) break;
+    batches.push_back(batch);
+  }
+  return batches;
 }
 
-void Spool::Pop() {
+bool Spool::Pop(size_t batches) {
   const absl::MutexLock lock(mutex_);
-  loaded_.pop_front();
+  loaded_.erase(loaded_.begin(), loaded_.begin() + static_cast<ptrdiff_t>(batches));
+  if (loaded_.empty()) bytes_ -= read_offset_ - std::exchange(popped_offset_, read_offset_);
+  return !loaded_.empty() || files_.size() > 1;
 }
 
 bool Spool::Drained() const {
@@ -89,11 +111,6 @@ bool Spool::Drained() const {
 bool Spool::empty() const {
   const absl::MutexLock lock(mutex_);
   return Drained();
-}
-
-uint64_t Spool::bytes() const {
-  const absl::MutexLock lock(mutex_);
-  return files_.size() * file_bytes_;
 }
 
 }  // namespace twinzero

@@ -1,11 +1,13 @@
 #ifndef SELFPLAY_SPOOL_H_
 #define SELFPLAY_SPOOL_H_
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/synchronization/mutex.h"
 #include "common/record_log.h"
@@ -27,30 +29,34 @@ class Spool {
   ~Spool();
 
   absl::Status Push(std::string_view batch);
-  // The oldest batch, if there is one.
-  absl::StatusOr<std::optional<std::string>> Front();
-  // Forgets the batch that Front gave.
-  void Pop();
+  // Some of the oldest batches, within the limits; at least one if there are any.
+  absl::StatusOr<std::vector<std::string>> Front(size_t max_batches, size_t max_bytes);
+  // Forgets so many of the batches that Front gave. Returns whether Front had to leave some behind.
+  bool Pop(size_t batches);
 
   bool empty() const;
-  // Roughly what is waiting on disk.
-  uint64_t bytes() const;
+  // The size of its files, counting only the unacknowledged part of the oldest. It does not wait
+  // for the disk.
+  uint64_t bytes() const { return bytes_; }
   const Path& folder() const { return folder_; }
 
  private:
   Spool(Path folder, File lock, std::deque<int64_t> files, uint64_t file_bytes);
 
   Path PathOf(int64_t file) const { return NumberedFile(folder_, file, ".log"); }
+  uint64_t SizeOf(int64_t file) const;
   bool Drained() const;
 
   const Path folder_;
   const File lock_;
   const uint64_t file_bytes_;
 
+  std::atomic<uint64_t> bytes_ = 0;
   mutable absl::Mutex mutex_;
   std::deque<int64_t> files_;        // Oldest first.
   std::optional<LogWriter> writer_;  // Of the last file, once this process has started one.
   uint64_t read_offset_ = 0;         // In the first file.
+  uint64_t popped_offset_ = 0;       // All before this in the first file is acknowledged.
   std::deque<std::string> loaded_;   // Read from the first file and not yet popped.
 };
 

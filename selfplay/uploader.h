@@ -2,11 +2,13 @@
 #define SELFPLAY_UPLOADER_H_
 
 #include <atomic>
-#include <memory>
+#include <optional>
+#include <string>
 #include <thread>
 
 #include "absl/synchronization/mutex.h"
 #include "common/trainer_client.h"
+#include "selfplay/network_follower.h"
 #include "selfplay/spool.h"
 
 namespace twinzero {
@@ -17,37 +19,51 @@ struct Orders {
   FetchedNetwork network;
 };
 
-// A thread that empties the spool into the trainer, and fetches each new network that the
-// acknowledgements announce. It rides out outages for as long as they last. Thread-safe.
+// A thread that empties the spool into the trainer, and acts on the answers: a new network, or
+// another depth of search. It rides out outages for as long as they last. Thread-safe.
 class Uploader {
  public:
-  // The client and the spool must outlive it.
-  Uploader(TrainerClient& client, Spool& spool);
+  // The client and the spool must outlive it. The name and the threads are for `status`.
+  Uploader(TrainerClient& client, Spool& spool, std::string name, int threads);
   // Cancels the client's calls.
   ~Uploader();
 
-  // Null until the first network has arrived.
-  std::shared_ptr<const Orders> orders() const;
-  // Not OK once the thread has given up.
+  // Nothing until the first network has arrived.
+  std::optional<Orders> orders() const;
+  // Not OK once it has given up.
   absl::Status status() const;
-  // Whether the last call to the trainer succeeded.
+  // Whether the trainer took the last delivery.
   bool connected() const { return connected_; }
   int64_t rejected_games() const { return rejected_games_; }
 
+  // From now on games are sent at once, without the pause that the trainer asks for.
+  void Hurry() { hurried_ = true; }
+
  private:
-  void Run(const std::stop_token& stop);
-  absl::Status Connect();
-  absl::Status FetchNewest();
-  absl::Status Send(const std::string& bytes);
+  void Run();
+  absl::Status Greet();
+  // Returns how long to gather games before the next delivery.
+  absl::StatusOr<absl::Duration> Deliver(std::vector<std::string> batches);
+  void AwaitGames(absl::Duration pause);
+  // Returns false if the uploader is being destroyed.
+  bool Sleep(absl::Duration duration);
 
   TrainerClient& client_;
   Spool& spool_;
-  proto::SelfPlayConfig config_;  // The thread's own.
+  const std::string name_;
+  const int threads_;
+  bool greeted_ = false;  // The thread's own.
   std::atomic<bool> connected_ = false;
+  std::atomic<bool> hurried_ = false;
   std::atomic<int64_t> rejected_games_ = 0;
+
   mutable absl::Mutex mutex_;
-  std::shared_ptr<const Orders> orders_;
+  proto::SelfPlayConfig config_;
+  double depth_ = 1;
+  bool stopping_ = false;
   absl::Status status_;
+
+  NetworkFollower follower_;
   std::jthread thread_;
 };
 

@@ -1,5 +1,7 @@
 #include "selfplay/worker.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <iostream>
 #include <mutex>
@@ -10,6 +12,7 @@
 #include "base/stop_signal.h"
 #include "common/compute_slots.h"
 #include "common/game_record.h"
+#include "common/printable.h"
 #include "selfplay/game_player.h"
 #include "selfplay/uploader.h"
 
@@ -19,8 +22,7 @@ namespace {
 constexpr absl::Duration kBatchInterval = absl::Milliseconds(150);
 constexpr absl::Duration kDrainTime = absl::Seconds(5);
 constexpr absl::Duration kLongestTurn = absl::Milliseconds(20);
-// Past either of these, play pauses.
-constexpr uint64_t kMaxSpoolBytes = uint64_t{1} << 30;
+// Past this, which takes a stalled disk, play pauses.
 constexpr size_t kMaxUnspooledGames = 4096;
 
 // Without --spool: the first free folder for this run, so that a restarted worker takes over what
@@ -39,10 +41,18 @@ absl::StatusOr<std::unique_ptr<Spool>> OpenSpool(const std::string& folder,
   }
 }
 
+std::string NameOf(const WorkerOptions& options) {
+  return Printable(options.name.empty() ? absl::StrCat(HostName(), "/", getpid()) : options.name,
+                   kMaxNameBytes);
+}
+
 class Worker {
  public:
   Worker(const WorkerOptions& options, RunInfo run, TrainerClient& client, Spool& spool)
-      : options_(options), run_(std::move(run)), spool_(spool), uploader_(client, spool) {}
+      : options_(options),
+        run_(std::move(run)),
+        spool_(spool),
+        uploader_(client, spool, NameOf(options), options.threads) {}
 
   absl::Status Run() {
     std::vector<std::jthread> threads;
@@ -54,8 +64,12 @@ class Worker {
                                const std::stop_token& stop) mutable { Play(stop, *player, slot); });
     }
     while (!Complete() && uploader_.status().ok() && SleepUnlessStopped(kBatchInterval)) {
-      const absl::Status status = Flush();
+      absl::Status status = Flush();
+      if (static_cast<double>(spool_.bytes()) >= 1e6 * options_.spool_megabytes) {
+        status.Update(absl::ResourceExhaustedError("the spool holds its --spool-megabytes"));
+      }
       if (!status.ok() && !paused_) std::cerr << "Pausing: " << status.message() << '\n';
+      if (status.ok() && paused_) std::cerr << "Playing again.\n";
       paused_ = !status.ok();
     }
     for (std::jthread& thread : threads) thread.request_stop();
@@ -74,13 +88,13 @@ class Worker {
 
   bool Backlogged() {
     const absl::MutexLock lock(mutex_);
-    return paused_ || finished_.size() >= kMaxUnspooledGames || spool_.bytes() >= kMaxSpoolBytes;
+    return paused_ || finished_.size() >= kMaxUnspooledGames;
   }
 
   void Play(const std::stop_token& stop, GamePlayer& player, ComputeSlot& slot) {
     while (!stop.stop_requested()) {
-      const std::shared_ptr<const Orders> orders = uploader_.orders();
-      if (orders == nullptr || Backlogged()) {
+      const std::optional<Orders> orders = uploader_.orders();
+      if (!orders || Backlogged()) {
         absl::SleepFor(absl::Milliseconds(10));
         continue;
       }
@@ -125,6 +139,7 @@ class Worker {
 
   absl::Status Drain() {
     RETURN_IF_ERROR(Flush());
+    uploader_.Hurry();
     const absl::Time deadline = absl::Now() + kDrainTime;
     while (!spool_.empty() && uploader_.connected() && uploader_.status().ok() &&
            absl::Now() < deadline) {
@@ -156,14 +171,14 @@ class Worker {
 }  // namespace
 
 absl::Status RunWorker(const WorkerOptions& options) {
-  ASSIGN_OR_RETURN(const auto client, TrainerClient::Create(options.trainer, options.run_id, 0));
+  ASSIGN_OR_RETURN(const auto client, TrainerClient::Create(options.trainer, 0));
   absl::StatusOr<RunInfo> run = client->WaitForTrainer();
   if (absl::IsCancelled(run.status()) && !options.games) return absl::OkStatus();
   RETURN_IF_ERROR(run.status());
   ASSIGN_OR_RETURN(const auto spool, OpenSpool(options.spool, run->id));
   if (options.slots.empty()) {
     std::cerr << "Playing " << run->rules.game.name() << " for run " << run->id << " at "
-              << options.trainer << '\n';
+              << client->address() << '\n';
   }
   return Worker(options, *std::move(run), *client, *spool).Run();
 }

@@ -6,14 +6,16 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "common/security/join_file.h"
 
 namespace twinzero {
 
 struct WorkerOptions {
-  std::string trainer;
-  std::string run_id;  // Empty to take whichever run the trainer has.
+  Contact trainer;
+  std::string name;  // Empty for the host's name and the process's id.
   int threads = 1;
-  std::string spool;  // Empty for a folder under the user's cache.
+  std::string spool;              // Empty for a folder under the user's cache.
+  double spool_megabytes = 1000;  // Play pauses while so much is unacknowledged.
   std::optional<int64_t> games;
   std::optional<int64_t> seed;
   // See compute_slots.h. Thread j holds slot first_slot + j while it plays.

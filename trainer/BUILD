@@ -1,10 +1,12 @@
 cc_library(
     name = "trainer",
     srcs = [
+        "pacing.cc",
         "run_setup.cc",
         "trainer.cc",
     ],
     hdrs = [
+        "pacing.h",
         "run_setup.h",
         "trainer.h",
     ],

@@ -23,6 +23,22 @@ absl::Status CheckUnchanged(const RunFolder& folder, const proto::RunConfig& sav
   return status;
 }
 
+// A run's folders are made after its two main files, so folders without those are someone else's,
+// or what is left of a run. Starting afresh would overwrite them.
+absl::Status CheckWhole(const RunFolder& folder) {
+  for (const Path& part : {folder.games(), folder.networks(), folder.checkpoints()}) {
+    for (const Path& needed : {folder.config(), folder.catalogue()}) {
+      if (Exists(part) && !Exists(needed)) {
+        return Invalid(part.string(), " exists but ", needed.string(),
+                       " does not; restore that file, or give another --run");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
 absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
                                                const proto::RunConfig& wanted,
                                                const proto::RunConfig& if_new) {
@@ -47,22 +63,6 @@ absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
   RETURN_IF_ERROR(ValidateLeagueConfig(config.league()));
   return config;
 }
-
-// A run's folders are made after its two main files, so folders without those are someone else's,
-// or what is left of a run. Starting afresh would overwrite them.
-absl::Status CheckWhole(const RunFolder& folder) {
-  for (const Path& part : {folder.games(), folder.networks(), folder.checkpoints()}) {
-    for (const Path& needed : {folder.config(), folder.catalogue()}) {
-      if (Exists(part) && !Exists(needed)) {
-        return Invalid(part.string(), " exists but ", needed.string(),
-                       " does not; restore that file, or give another --run");
-      }
-    }
-  }
-  return absl::OkStatus();
-}
-
-}  // namespace
 
 void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config) {
   if (!changes.league().anchors().empty()) config.mutable_league()->clear_anchors();

@@ -23,6 +23,11 @@ struct OwnedRun {
 absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wanted,
                                     const proto::RunConfig& if_new);
 
+// The settings that AcquireRun would give, changing nothing.
+absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
+                                               const proto::RunConfig& wanted,
+                                               const proto::RunConfig& if_new);
+
 // Lets the fields set in `changes` replace those of `config`; a list is replaced whole.
 void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config);
 

@@ -10,8 +10,11 @@
 #include "base/status_macros.h"
 #include "base/version.h"
 #include "common/config.h"
+#include "common/printable.h"
 #include "engine/network/network.h"
 #include "trainer/learner/schedule.h"
+#include "trainer/service/load_window.h"
+#include "trainer/store/live_status.h"
 
 namespace twinzero {
 namespace {
@@ -21,11 +24,6 @@ constexpr absl::Duration kCommitInterval = absl::Seconds(2);
 // Besides the league's, so that a client that was just told of one can still fetch it.
 constexpr int kNewestNetworksKept = 3;
 constexpr float kLossSmoothing = 0.02F;
-
-// A young network changes quickly, and its workers should not lag behind.
-absl::Duration PublishingInterval(double seconds) {
-  return absl::Seconds(std::clamp(0.015 * seconds, 0.5, 10.0));
-}
 
 }  // namespace
 
@@ -50,16 +48,18 @@ absl::Status Trainer::Start() {
   proto::RunDescription description;
   description.set_run_id(saved.run_id);
   *description.mutable_config() = config();
-  hub_ =
-      std::make_unique<Hub>(folder(), description, run_.rules, std::move(store), std::move(league));
+  hub_ = std::make_unique<Hub>(folder(), description, run_.rules, std::move(store),
+                               std::move(league), std::max(threads_ - 1, 1));
 
-  random_ = Random(Random(config().seed()).Next() + hub_->store().positions());
+  random_ = Random(Random(config().seed()).Next() + hub_->store().fresh_positions());
   RETURN_IF_ERROR(RestoreLearner(!saved.history.empty()));
   RETURN_IF_ERROR(run_.catalogue.AddCall(
       {absl::ToUnixSeconds(opened_), std::string(SourceCommit()), threads_, run_.changes}));
   for (const std::string_view change : absl::StrSplit(run_.changes, '\n', absl::SkipEmpty()))
     notices_.emplace_back(change);
-  ASSIGN_OR_RETURN(const uint64_t damaged_bytes, hub_->LoadWindow());
+  ASSIGN_OR_RETURN(
+      const uint64_t damaged_bytes,
+      LoadWindow(folder(), hub_->store().index(), run_.rules, config().replay(), hub_->window()));
   if (damaged_bytes > 0) {
     notices_.push_back(absl::StrCat(damaged_bytes, " damaged bytes of stored games were skipped"));
   }
@@ -76,6 +76,7 @@ absl::Status Trainer::Start() {
         absl::StrCat("generation ", generation_, " is replaced by a new one: ", status.message()));
     return Publish();
   }
+  TellHub();
   hub_->Publish({generation_, std::make_shared<const std::string>(*std::move(bytes))});
   return absl::OkStatus();
 }
@@ -95,7 +96,7 @@ absl::Status Trainer::RestoreLearner(bool published_before) {
     if (progress.ok()) {
       before_ = *progress;
       positions_learned_ = progress->positions_learned;
-      return absl::OkStatus();
+      return SetAsideCheckpointsAfter(folder(), number);
     }
     // Going back would in the end delete what a newer release wrote.
     if (absl::IsFailedPrecondition(progress.status())) return progress.status();
@@ -134,11 +135,11 @@ std::optional<double> Trainer::ShareOfBudget() const {
 }
 
 int Trainer::BatchSize() const {
-  return BatchSizeAt(config().learner(), hub_->store().positions());
+  return BatchSizeAt(config().learner(), hub_->store().fresh_positions());
 }
 
 bool Trainer::StepIsDue() {
-  const auto positions = static_cast<double>(hub_->store().positions());
+  const auto positions = static_cast<double>(hub_->store().fresh_positions());
   const auto window = static_cast<double>(hub_->window().size());
   const double reuse = config().learner().reuse();
   if (window == 0 || reuse == 0) return false;
@@ -149,13 +150,16 @@ bool Trainer::StepIsDue() {
 }
 
 absl::Status Trainer::Step() {
+  const absl::Time start = absl::Now();
   const proto::LearnerConfig& settings = config().learner();
   batch_.resize(BatchSize());
   hub_->window().Draw(random_, batch_);
   const double share =
       RateShare(SecondsAt(absl::Now()), ShareOfBudget(), settings.final_rate_share());
   ASSIGN_OR_RETURN(const Losses losses, learner_->Step(batch_, settings.learning_rate() * share));
-  positions_learned_ += static_cast<double>(batch_.size()) / settings.reuse();
+  const double positions = static_cast<double>(batch_.size()) / settings.reuse();
+  positions_learned_ += positions;
+  governor_.Learnt(positions, absl::Now() - start);
   const float weight = std::max(kLossSmoothing, 1 / static_cast<float>(learner_->steps()));
   losses_.value += weight * (losses.value - losses_.value);
   losses_.policy += weight * (losses.policy - losses_.policy);
@@ -171,15 +175,46 @@ absl::StatusOr<bool> Trainer::Work(ComputeSlot& slot) {
     } while (StepIsDue() && absl::Now() < turn_end);
   }
   const absl::Time now = absl::Now();
+  governor_.Review(hub_->store().fresh_positions(), now);
+  if (now >= retry_writing_) {
+    const absl::Status status = WriteWhatIsDue(now);
+    if (absl::IsResourceExhausted(status)) {
+      disk_fault_ = status;
+      retry_writing_ = now + kCommitInterval;
+    } else if (!status.ok()) {
+      return status;
+    }
+  }
+  TellHub();
+  return StepIsDue();
+}
+
+absl::Status Trainer::WriteWhatIsDue(absl::Time now) {
+  // The commit comes first, since on a full disk it is the one that may make room.
+  if (now - last_commit_ >= kCommitInterval) {
+    RETURN_IF_ERROR(Commit());
+    RETURN_IF_ERROR(WriteLiveStatus(folder(), hub_->Live(now)));
+  }
   if (learner_->steps() > published_steps_ &&
-      now - last_publication_ >= PublishingInterval(SecondsAt(now))) {
+      now - last_publication_ >= PublishingInterval(SecondsAt(now), hub_->DistributionTime())) {
     RETURN_IF_ERROR(Publish());
   }
   if (now - last_checkpoint_ >= absl::Seconds(config().storage().checkpoint_seconds())) {
     RETURN_IF_ERROR(Checkpoint());
   }
-  if (now - last_commit_ >= kCommitInterval) RETURN_IF_ERROR(Commit());
-  return StepIsDue();
+  disk_fault_ = absl::OkStatus();
+  return absl::OkStatus();
+}
+
+void Trainer::TellHub() {
+  proto::LearnerStatus status;
+  status.set_steps(learner_->steps());
+  status.set_value_loss(losses_.value);
+  status.set_policy_loss(losses_.policy);
+  status.set_load(governor_.load());
+  status.set_depth(governor_.depth());
+  status.set_disk_fault(Printable(disk_fault_.message(), 1000));
+  hub_->SetLearner(std::move(status));
 }
 
 absl::Status Trainer::Publish() {
@@ -209,12 +244,13 @@ absl::Status Trainer::Checkpoint() {
   // A diverged state must not push out the sound ones.
   RETURN_IF_ERROR(learner_->CheckFinite());
   const GenerationFacts facts = Facts();
+  const int64_t positions = hub_->store().fresh_positions();
+  RETURN_IF_ERROR(
+      WriteCheckpoint(folder(), hub_->run().run_id(), learner_->Save(),
+                      {facts.seconds, facts.core_seconds, positions_learned_,
+                       positions - ReplayWindow::SizeAt(config().replay(), positions), positions}));
   last_checkpoint_ = absl::Now();
-  return WriteCheckpoint(
-      folder(), hub_->run().run_id(), learner_->Save(),
-      {facts.seconds, facts.core_seconds, positions_learned_,
-       facts.positions - ReplayWindow::SizeAt(config().replay(), facts.positions),
-       facts.positions});
+  return absl::OkStatus();
 }
 
 absl::Status Trainer::FinishLearning() {
@@ -225,7 +261,7 @@ absl::Status Trainer::FinishLearning() {
 absl::Status Trainer::Commit() {
   last_commit_ = absl::Now();
   GameStore& store = hub_->store();
-  const int64_t positions = store.positions();
+  const int64_t positions = store.fresh_positions();
   store.Forget(uint64_t{1'000'000} * config().storage().max_game_megabytes(),
                positions - ReplayWindow::SizeAt(config().replay(), positions));
   const GameIndex games = store.index();

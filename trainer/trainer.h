@@ -10,6 +10,7 @@
 #include "base/random.h"
 #include "common/compute_slots.h"
 #include "trainer/learner/learner.h"
+#include "trainer/pacing.h"
 #include "trainer/run_setup.h"
 #include "trainer/service/hub.h"
 #include "trainer/store/checkpoint.h"
@@ -35,12 +36,13 @@ class Trainer {
   const std::vector<std::string>& notices() const { return notices_; }
 
   // The learning rate reaches its floor at whichever of these comes first: a time, or a count of
-  // the run's positions.
+  // the run's fresh positions.
   void EndAt(absl::Time end) { end_seconds_ = SecondsAt(end); }
   void EndAtPositions(int64_t positions) { end_positions_ = positions; }
 
   // Does what is due, for some tens of milliseconds, computing only while it holds `slot`. Returns
-  // false if the learner is waiting for games.
+  // false if the learner is waiting for games. A full disk is no error here: the hub is told, and
+  // the writing is tried again later.
   absl::StatusOr<bool> Work(ComputeSlot& slot);
 
   // Publishes and checkpoints whatever has been learnt since the last time.
@@ -49,7 +51,8 @@ class Trainer {
   absl::Status Commit();
 
  private:
-  Trainer(OwnedRun run, int threads) : run_(std::move(run)), threads_(threads) {}
+  Trainer(OwnedRun run, int threads)
+      : run_(std::move(run)), threads_(threads), governor_(run_.config.cluster().max_depth()) {}
 
   absl::Status Start();
   absl::Status RestoreLearner(bool published_before);
@@ -58,6 +61,8 @@ class Trainer {
   int BatchSize() const;
   bool StepIsDue();
   absl::Status Step();
+  absl::Status WriteWhatIsDue(absl::Time now);
+  void TellHub();
   absl::Status Publish();
   absl::Status Checkpoint();
 
@@ -75,6 +80,9 @@ class Trainer {
   std::optional<int64_t> end_positions_;
   double positions_learned_ = 0;
   Losses losses_;
+  DepthGovernor governor_;
+  absl::Status disk_fault_;
+  absl::Time retry_writing_ = absl::InfinitePast();
 
   int64_t generation_ = -1;
   int64_t published_steps_ = 0;

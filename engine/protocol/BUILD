@@ -57,6 +57,8 @@ cc_binary(
         "platform.cc",
         "platform.h",
     ],
+    # Where tools/stage puts the libraries.
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib"],
     visibility = ["//:front_ends"],
     deps = [":protocol"],
 )

@@ -13,6 +13,7 @@
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "base/subprocess/stopwatch.h"
+#include "common/backoff.h"
 #include "common/compute_slots.h"
 
 namespace twinzero {
@@ -21,7 +22,6 @@ namespace {
 constexpr absl::Duration kStopLatency = absl::Milliseconds(10);
 // Short, because the finals last only a few seconds.
 constexpr absl::Duration kPollInterval = absl::Milliseconds(100);
-constexpr absl::Duration kRetryInterval = absl::Milliseconds(250);
 
 // One thread's work: ask, play, report, rest.
 class Worker {
@@ -41,7 +41,7 @@ class Worker {
       if (status.ok() || stop_()) continue;
       if (TrainerClient::IsRefusal(status)) return status;
       Warn(absl::StrCat("will try again: ", status.message()));
-      Pause(kRetryInterval);
+      Pause(backoff_.Next());
     }
     return absl::OkStatus();
   }
@@ -71,6 +71,7 @@ class Worker {
     request.set_urgent_only(rest > absl::ZeroDuration());
     ASSIGN_OR_RETURN(const proto::Assignment assignment, trainer_.GetAssignment(request));
     if (assignment.pairs() == 0) {
+      backoff_.Reset();
       Pause(request.urgent_only() ? std::min(rest, kPollInterval) : kPollInterval);
       return absl::OkStatus();
     }
@@ -101,12 +102,15 @@ class Worker {
   absl::Status Deliver(const proto::MatchReport& report) {
     while (!stop_()) {
       const absl::Status status = trainer_.ReportMatch(report);
-      if (status.ok()) games_ += 2 * report.half_points_size();
+      if (status.ok()) {
+        games_ += 2 * report.half_points_size();
+        backoff_.Reset();
+      }
       if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status) &&
           !absl::IsCancelled(status)) {
         return status;
       }
-      Pause(kRetryInterval);
+      Pause(backoff_.Next());
     }
     return absl::OkStatus();
   }
@@ -129,6 +133,7 @@ class Worker {
   ComputeSlot slot_;
   StopCheck stop_;
   std::optional<Contest> contest_;
+  Backoff backoff_;
   Stopwatch clock_;
   absl::Duration rested_at_;
   absl::Duration quiet_until_;

@@ -9,3 +9,13 @@ cc_test(
         "//tests/support:fixtures",
     ],
 )
+
+cc_test(
+    name = "security_test",
+    srcs = ["security_test.cc"],
+    data = ["//tests/data/stored"],
+    deps = [
+        "//common/security",
+        "//tests/support",
+    ],
+)

@@ -56,13 +56,32 @@ TEST_F(RecordLog, CutAnywhereItKeepsEveryWholeRecord) {
   }
 }
 
-TEST_F(RecordLog, AnyFlippedBitCostsOneRecordAndIsNoticed) {
-  for (uint64_t offset = 0; offset < ends_.back(); ++offset) {
+TEST_F(RecordLog, AnyWrongByteIsMendedAndNoticed) {
+  File file = Must(File::Open(path_, File::Mode::kUpdate));
+  Random random(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const uint64_t offset = trial % ends_.back();
+    const std::string right = Must(file.Read(offset, 1));
+    ASSERT_OK(
+        file.Write(offset, std::string(1, static_cast<char>(right[0] ^ (1 + random.Below(255))))));
+    ASSERT_EQ(ReadAll(), records_) << offset;
+    ASSERT_EQ(scan_.mended_bytes, 1U);
+    ASSERT_OK(file.Write(offset, right));
+  }
+}
+
+TEST_F(RecordLog, WorseDamageCostsOneRecordAndIsNoticed) {
+  for (uint64_t offset = 0; offset + 1 < ends_.back(); ++offset) {
+    // One byte of a header and one of a payload could both be mended.
+    const uint64_t start = WholeRecordsIn(offset) == 0 ? 0 : ends_[WholeRecordsIn(offset) - 1];
+    if (offset == start + 15 || WholeRecordsIn(offset + 1) != WholeRecordsIn(offset)) continue;
     FlipBit(path_, offset);
+    FlipBit(path_, offset + 1);
     std::vector<std::string> expected = records_;
     expected.erase(expected.begin() + WholeRecordsIn(offset));
     ASSERT_EQ(ReadAll(), expected) << offset;
     ASSERT_GT(scan_.damaged_bytes, 0U);
+    FlipBit(path_, offset + 1);
     FlipBit(path_, offset);
   }
 }
@@ -71,6 +90,31 @@ TEST_F(RecordLog, RefusesAnOversizedRecord) {
   EXPECT_FALSE(
       Must(LogWriter::Open(path_)).Append(std::string(kMaxRecordBytes + 1, 'x'), false).ok());
   EXPECT_EQ(ReadAll(), records_);
+}
+
+TEST(Target, NumbersThatAreNotFiniteCannotBeReadBack) {
+  const MoveList moves = StateAfter(kChess, "")->LegalMoves();
+  const auto reads = [&](float value, float share) {
+    MoveScores policy;
+    for (int move = 0; move < moves.size(); ++move) policy[move] = share;
+    std::string bytes;
+    Target::Quantise({value, 0}, moves, policy).AppendTo(bytes);
+    std::string_view rest = bytes;
+    return Target().Read(rest);
+  };
+  EXPECT_TRUE(reads(-1, 0.05F));
+  EXPECT_FALSE(reads(NAN, 0.05F));
+  EXPECT_FALSE(reads(-INFINITY, 0.05F));
+  EXPECT_FALSE(reads(0, NAN));
+}
+
+TEST(Config, SettingsReadBackAsTheyWereWritten) {
+  const proto::RunConfig config = Must(ParseSetting(
+      R"x(league={ nodes: 7 anchors { name: "a" player: "it's $(x) \"y\"\n\303\251" } } game: "chess" seed: -3)x"));
+  proto::RunConfig read;
+  for (const std::string& setting : SettingsOf(config)) read.MergeFrom(Must(ParseSetting(setting)));
+  EXPECT_EQ(SettingsOf(config).size(), 3U);
+  EXPECT_EQ(FormatConfig(read), FormatConfig(config));
 }
 
 TEST(Target, KeepsAnyPolicysLikeliestMovesInUnder64Bytes) {

@@ -1,20 +1,62 @@
-cc_test(
-    name = "end_to_end_test",
-    timeout = "long",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
+cc_library(
+    name = "programs",
+    testonly = True,
+    srcs = [
+        "sockets.cc",
+        "test_run.cc",
+    ],
+    hdrs = [
+        "programs.h",
+        "sockets.h",
+        "test_run.h",
+    ],
     data = [
         "//engine/protocol:twinzero-engine",
-        "//tests/data/stored",
         "//tools/cli:twinzero",
     ],
     deps = [
         "//base/subprocess",
-        "//engine/network",
-        "//tests/support",
+        "//common:record_log",
+        "//tests/support:rpc",
         "@conda//:json",
-        "@conda//:zstd",
     ],
+)
+
+cc_test(
+    name = "end_to_end_test",
+    timeout = "long",
+    srcs = [
+        "pipeline_test.cc",
+        "stored_test.cc",
+    ],
+    data = ["//tests/data/stored"],
+    deps = [":programs"],
+)
+
+cc_binary(
+    name = "faulty_disk.so",
+    testonly = True,
+    srcs = ["faulty_disk.cc"],
+    copts = ["-fPIC"],
+    linkopts = ["-ldl"],
+    linkshared = True,
+)
+
+cc_test(
+    name = "faults_test",
+    timeout = "long",
+    srcs = [
+        "disk_faults_test.cc",
+        "peer_faults_test.cc",
+    ],
+    data = [":faulty_disk.so"],
+    deps = [":programs"],
+)
+
+# Apart, so that other tests run while it waits.
+cc_test(
+    name = "outage_test",
+    timeout = "long",
+    srcs = ["outage_test.cc"],
+    deps = [":programs"],
 )

@@ -2,71 +2,30 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "tests/end_to_end/programs.h"
+#include "absl/strings/str_replace.h"
+#include "tests/end_to_end/test_run.h"
 #include "tests/support/support.h"
 
 namespace twinzero {
 namespace {
-
-using Json = nlohmann::json;
-
-struct TestRun {
-  std::unique_ptr<Subprocess> Train(const Arguments& more) const {
-    Arguments arguments = {"train", "--game",        game,
-                           "--run", folder,          "--threads",
-                           "1",     "--set",         "storage.checkpoint_seconds=0.5",
-                           "--set", "league.nodes=8"};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    return Start(arguments);
-  }
-
-  // -1 until the run can be read.
-  int64_t Count(const std::string& field) const {
-    const Finished status = Call({"status", "--run", folder, "--json"});
-    return status.ok ? Json::parse(status.output).at(field).get<int64_t>() : -1;
-  }
-
-  std::string Address() const {
-    CHECK(Eventually([&] { return Exists(Path(folder) / "address"); }));
-    return std::string(absl::StripAsciiWhitespace(Must(ReadFile(Path(folder) / "address", 100))));
-  }
-
-  // Among live processes, those with the run's id in their arguments.
-  int LocalProcesses() const {
-    const std::string id =
-        Json::parse(Call({"status", "--run", folder, "--json"}).output).at("run_id");
-    int count = 0;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-      std::string arguments;
-      std::getline(std::ifstream(entry.path() / "cmdline"), arguments);
-      count += absl::StrContains(arguments, id);
-    }
-    return count;
-  }
-
-  std::string game;
-  std::string folder = FreshFolder() / "it's a run";
-};
 
 TEST(Pipeline, SurvivesAKillThenExportsAnEngineThatPlays) {
   const TestRun run = {"chess"};
   auto trainer = run.Train({});
   ASSERT_TRUE(
       Eventually([&] { return run.Count("generation") >= 3 && run.Count("league_games") > 0; }));
-  EXPECT_EQ(run.LocalProcesses(), 2);
+  EXPECT_EQ(ProcessesWith(run.Id()), 2);
   const Finished second = Call({"train", "--run", run.folder});
   EXPECT_TRUE(!second.ok && absl::StrContains(second.output, "another trainer")) << second.output;
 
   const int64_t games_when_live = run.Count("games");
   trainer->Signal(SIGKILL);
   ASSERT_TRUE(trainer->Wait(kPatience));
-  EXPECT_TRUE(Eventually([&] { return run.LocalProcesses() == 0; }));
+  EXPECT_TRUE(Eventually([&] { return ProcessesWith(run.Id()) == 0; }));
   const int64_t games = run.Count("games"), generation = run.Count("generation"),
                 steps = run.Count("steps");
   EXPECT_GE(games, games_when_live);
@@ -168,6 +127,42 @@ TEST(Pipeline, RunsOfAFixedSizeCanBeComparedAndMeasured) {
   EXPECT_GT(speeds.at("stock_learner_samples"), 0);
 }
 
+TEST(Pipeline, ASecuredRunTakesOnlyWorkersWithItsJoinFile) {
+  const TestRun run = {"chess"};
+  const auto trainer = run.Train({"--secure", "--total-minutes", "60"}, /*pipes=*/true);
+  std::string said = ReadThrough(*trainer, "twinzero selfplay --join");
+  const Path join = Path(run.folder) / "join";
+  const std::string text = Must(ReadFile(join, 1 << 20));
+  const std::string token = text.substr(text.find("token: \"") + 8, 64);
+  EXPECT_EQ(std::filesystem::status(join).permissions(),
+            std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+  ASSERT_TRUE(Eventually([&] { return run.Count("games") > 0 && run.Count("league_games") > 0; }));
+  EXPECT_EQ(ProcessesWith(token), 0);
+
+  const Path forged = FreshFolder() / "join";
+  ASSERT_OK(
+      WriteFileAtomically(forged, absl::StrReplaceAll(text, {{token, std::string(64, '0')}})));
+  const Finished refused = Call({"selfplay", "--join", forged, "--spool", FreshFolder()});
+  EXPECT_TRUE(!refused.ok && absl::StrContains(refused.output, "token")) << refused.output;
+  const auto plain = Start({"selfplay", "--trainer", run.Address()}, /*pipes=*/true);
+  EXPECT_TRUE(absl::StrContains(ReadThrough(*plain, "Waiting"), "--join"));
+
+  const auto guest =
+      Start({"selfplay", "--join", join, "--spool", FreshFolder(), "--name", "guest\033[2J"});
+  EXPECT_TRUE(Eventually([&] {
+    const Json worker = run.Worker("guest?[2J");
+    return !worker.is_null() && worker.at("positions_per_second") > 0 &&
+           worker.at("network_lag").is_number();
+  }));
+  guest->Signal(SIGTERM);
+  EXPECT_TRUE(Succeeds(*guest));
+  trainer->Signal(SIGTERM);
+  said += ReadThrough(*trainer, "--total-minutes left");
+  EXPECT_FALSE(Succeeds(*trainer));
+  EXPECT_FALSE(absl::StrContains(said + refused.output, token));
+  EXPECT_EQ(run.Status().at("live"), false);
+}
+
 TEST(Pipeline, BadUsageNamesTheCauseAndCreatesNothing) {
   const std::string folder = FreshFolder() / "none";
   const std::pair<Arguments, std::string_view> cases[] = {
@@ -176,6 +171,18 @@ TEST(Pipeline, BadUsageNamesTheCauseAndCreatesNothing) {
       {{"train", "--run", folder, "--game", "chess", "--minutes", "nan"}, "--minutes"},
       {{"train", "--run", folder, "--game", "chess", "--listen", "7000"}, "HOST:PORT"},
       {{"train", "--run", folder, "--game", "chess", "--set", "learner.reuse=-1"}, "learner.reuse"},
+      {{"train", "--run", folder, "--game", "chess", "--secure", "--insecure"}, "--insecure"},
+      {{"train", "--run", folder, "--game", "chess", "--metrics", "9090"}, "HOST:PORT"},
+      {{"selfplay"}, "--join"},
+      {{"cluster"}, "slurm or kubernetes"},
+      {{"cluster", "slurm", "--run", folder, "--game", "chess", "--print", "--qos", "a\nb"}, "qos"},
+      {{"cluster", "slurm", "--run", folder, "--game", "chess", "--set", "learner.reuse=-1"},
+       "learner.reuse"},
+      {{"cluster", "kubernetes", "--out", folder, "--game", "chess", "--image", "a", "--name", "A"},
+       "--name"},
+      {{"cluster", "kubernetes", "--out", folder, "--game", "chess", "--image", "a",
+        "--volume-gigabytes", "5"},
+       "could fill"},
       {{"status", "--run", folder}, "is not a run"},
   };
   for (const auto& [arguments, cause] : cases) {

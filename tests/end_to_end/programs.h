@@ -19,14 +19,29 @@ using Arguments = std::vector<std::string>;
 // Only a test that is failing waits this long.
 inline constexpr absl::Duration kPatience = absl::Seconds(90);
 
-inline std::unique_ptr<Subprocess> Start(Arguments arguments, bool pipes = false) {
+// `launcher` is a command that runs the rest of its arguments.
+inline std::unique_ptr<Subprocess> Start(Arguments arguments, bool pipes = false,
+                                         const Arguments& launcher = {}) {
   arguments.insert(arguments.begin(), "tools/cli/twinzero");
+  arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
   return Must(Subprocess::Start(arguments,
                                 {.pipes = pipes, .errors = Subprocess::Options::Errors::kMerge}));
 }
 
 inline bool Succeeds(Subprocess& process) {
   return process.Wait(kPatience).value_or(ExitStatus{-1}).ok();
+}
+
+// A process's output up to the end of the next line that holds `text`, which must come.
+inline std::string ReadThrough(Subprocess& process, std::string_view text) {
+  std::string output;
+  const absl::Time end = absl::Now() + kPatience;
+  while (true) {
+    const absl::StatusOr<std::string> line = process.ReadLine(end - absl::Now());
+    CHECK(line.ok()) << "no '" << text << "' in:\n" << output;
+    output += *line + '\n';
+    if (line->find(text) != std::string::npos) return output;
+  }
 }
 
 struct Finished {

@@ -23,14 +23,18 @@ TEST(Spool, GivesEveryBatchInOrderAcrossRestarts) {
       spool = open();
     } else if (action < 9) {
       ASSERT_OK(spool->Push(absl::StrCat(++pushed)));
-    } else if (const std::optional<std::string> batch = Must(spool->Front())) {
-      // After a restart some may come again, but none may be skipped.
-      ASSERT_LE(std::stoi(*batch), acknowledged + 1);
-      acknowledged = std::max(acknowledged, std::stoi(*batch));
-      spool->Pop();
+    } else if (const auto batches = Must(spool->Front(1 + random.Below(3), 6)); !batches.empty()) {
+      for (const std::string& batch : batches) {
+        // After a restart some may come again, but none may be skipped.
+        ASSERT_LE(std::stoi(batch), acknowledged + 1);
+        acknowledged = std::max(acknowledged, std::stoi(batch));
+      }
+      spool->Pop(batches.size());
     } else {
       ASSERT_EQ(acknowledged, pushed);
+      ASSERT_EQ(spool->bytes(), 0U);
     }
+    ASSERT_GE(spool->bytes(), 16U * (pushed - acknowledged));
   }
   EXPECT_EQ(acknowledged, pushed);
   spool.reset();
@@ -47,7 +51,8 @@ TEST(Spool, KeepsAnotherRunsGamesFromThisOne) {
   const Path folder = FreshFolder();
   ASSERT_OK(Must(Spool::Open(folder, "first"))->Push("games"));
   EXPECT_TRUE(absl::IsFailedPrecondition(Spool::Open(folder, "second").status()));
-  EXPECT_EQ(Must(Must(Spool::Open(folder, "first"))->Front()), "games");
+  EXPECT_EQ(Must(Must(Spool::Open(folder, "first"))->Front(9, 99)),
+            std::vector<std::string>{"games"});
 }
 
 }  // namespace

@@ -26,3 +26,13 @@ cc_library(
         "//selfplay:game_player",
     ],
 )
+
+cc_library(
+    name = "rpc",
+    srcs = ["rpc.cc"],
+    hdrs = ["rpc.h"],
+    deps = [
+        ":fixtures",
+        "//common:trainer_client",
+    ],
+)

@@ -29,6 +29,8 @@ proto::GameBatch PlayBatch(GameId game, const std::string& run_id, uint64_t sequ
   return batch;
 }
 
+std::string Fingerprint(const proto::GameRecord& game) { return game.start_fen() + game.moves(); }
+
 void FlipBit(const Path& path, uint64_t offset) {
   File file = Must(File::Open(path, File::Mode::kUpdate));
   std::string byte = Must(file.Read(offset, 1));

@@ -14,6 +14,9 @@ std::shared_ptr<const Network> RandomNetwork(GameId game, uint64_t seed);
 // Real, seeded self-play games with few simulations, as batch `sequence` of source 1.
 proto::GameBatch PlayBatch(GameId game, const std::string& run_id, uint64_t sequence, int games);
 
+// The start and the moves, which tell self-play games apart.
+std::string Fingerprint(const proto::GameRecord& game);
+
 // Changes one bit of a file.
 void FlipBit(const Path& path, uint64_t offset);
 

@@ -1,9 +1,11 @@
 cc_test(
     name = "trainer_test",
-    srcs = glob(["*_test.cc"]),
+    srcs = glob([
+        "*_test.cc",
+        "*.h",
+    ]),
     deps = [
-        "//common:trainer_client",
-        "//tests/support:fixtures",
+        "//tests/support:rpc",
         "//trainer",
         "//trainer/store:stored_games",
     ],

@@ -2,55 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "absl/strings/match.h"
-#include "common/config.h"
-#include "common/trainer_client.h"
-#include "tests/support/fixtures.h"
-#include "tests/support/support.h"
-#include "trainer/service/server.h"
+#include "tests/trainer/trainer_fixture.h"
 #include "trainer/store/run_reader.h"
-#include "trainer/store/run_snapshot.h"
 #include "trainer/store/stored_games.h"
-#include "trainer/store/verify.h"
 
 namespace twinzero {
 namespace {
-
-// Destroying a Trainer saves nothing, so reopening one is what follows a crash.
-class TrainerTest : public testing::Test {
- protected:
-  absl::StatusOr<std::unique_ptr<Trainer>> Open(std::vector<std::string> settings = {}) const {
-    settings.insert(settings.begin(),
-                    {"game='chess'", "network.value_width=64", "learner.batch_size=256"});
-    proto::RunConfig wanted;
-    for (const std::string& setting : settings) ApplySettings(Must(ParseSetting(setting)), wanted);
-    return Trainer::Open(folder_.root, wanted, 1);
-  }
-
-  void Reopen(const std::vector<std::string>& settings = {}) {
-    trainer_.reset();
-    trainer_ = Must(Open(settings));
-  }
-
-  proto::GameBatch Batch(uint64_t sequence) {
-    return PlayBatch(kChess, trainer_->hub().run().run_id(), sequence, 3);
-  }
-  proto::Acknowledgement Send(uint64_t sequence) {
-    return Must(trainer_->hub().Accept(Batch(sequence)));
-  }
-  int64_t StoredGames() const { return Must(RunSnapshot::Read(folder_.root)).games.tally.games(); }
-  std::vector<std::string> Problems() const { return Must(VerifyRun(folder_.root)).problems; }
-
-  void Learn() {
-    ComputeSlot slot = Must(ComputeSlot::Open("", 0));
-    while (Must(trainer_->Work(slot))) {
-    }
-    CHECK_OK(trainer_->FinishLearning());
-  }
-
-  const RunFolder folder_ = {FreshFolder() / "a run"};
-  std::unique_ptr<Trainer> trainer_ = Must(Open({"learner.reuse=2.5"}));
-};
 
 TEST_F(TrainerTest, GenerationZeroExistsAtOnce) {
   EXPECT_EQ(Must(LoadRunNetwork(folder_.root, "best")).generation, 0);
@@ -105,15 +65,15 @@ TEST(Seed, DecidesTheFirstNetwork) {
 }
 
 TEST_F(TrainerTest, AnAcknowledgedGameCountsOnceAcrossACrash) {
-  EXPECT_FALSE(Send(1).duplicate());
+  EXPECT_FALSE(Send(1).duplicates());
   ASSERT_OK(trainer_->Commit());
-  EXPECT_FALSE(Send(2).duplicate());
-  EXPECT_TRUE(Send(2).duplicate());
+  EXPECT_FALSE(Send(2).duplicates());
+  EXPECT_TRUE(Send(2).duplicates());
   EXPECT_EQ(StoredGames(), 6);
   const int64_t window = trainer_->hub().window().size();
   Reopen();
-  EXPECT_TRUE(Send(1).duplicate());
-  EXPECT_TRUE(Send(2).duplicate());
+  EXPECT_TRUE(Send(1).duplicates());
+  EXPECT_TRUE(Send(2).duplicates());
   EXPECT_EQ(StoredGames(), 6);
   EXPECT_EQ(trainer_->hub().window().size(), window);
 }
@@ -126,8 +86,65 @@ TEST_F(TrainerTest, ATornWriteIsCutOffAndMayBeSentAgain) {
   ASSERT_OK(segment.Truncate(Must(segment.Size()) - 5));
   Reopen();
   EXPECT_EQ(StoredGames(), 3);
-  EXPECT_FALSE(Send(2).duplicate());
+  EXPECT_FALSE(Send(2).duplicates());
   EXPECT_EQ(Must(VerifyRun(folder_.root)).games, 6);
+  EXPECT_EQ(Problems(), std::vector<std::string>());
+}
+
+TEST_F(TrainerTest, ASegmentThatShrankDoesNotSwallowLaterGames) {
+  Send(1);
+  ASSERT_OK(trainer_->Commit());
+  trainer_.reset();
+  ASSERT_OK(Must(File::Open(folder_.segment(0), File::Mode::kUpdate)).Truncate(20));
+  Reopen();
+  ASSERT_EQ(Must(trainer_->hub().Accept(
+                     DeliveryOf({PlayBatch(kChess, trainer_->hub().run().run_id(), 2, 1)})))
+                .games(),
+            1U);
+  EXPECT_EQ(Must(VerifyRun(folder_.root)).games, 1);
+}
+
+TEST_F(TrainerTest, AStaleGameIsKeptButNotLearnt) {
+  Reopen({"replay.max_lag=1"});
+  for (int sequence = 1; sequence <= 2; ++sequence) {
+    Send(sequence);
+    Learn();
+  }
+  ASSERT_EQ(trainer_->Facts().generation, 2);
+  const int64_t window = trainer_->hub().window().size(), steps = trainer_->Facts().steps;
+  EXPECT_EQ(Send(3).games(), 3U);
+  Learn();
+  EXPECT_EQ(trainer_->Facts().steps, steps);
+  EXPECT_EQ(trainer_->hub().window().size(), window);
+
+  proto::GameBatch recent = Batch(4);
+  for (proto::GameRecord& game : *recent.mutable_games()) game.set_generation(1);
+  const int64_t added = Must(trainer_->hub().Accept(DeliveryOf({recent}))).positions();
+  Reopen();
+  EXPECT_EQ(trainer_->hub().window().size(), window + added);
+  EXPECT_EQ(StoredGames(), 12);
+  EXPECT_EQ(trainer_->hub().store().tally().stale_games(), 3);
+}
+
+TEST_F(TrainerTest, BatchesSentByManyThreadsAtOnceCountOnce) {
+  Reopen({"storage.segment_kilobytes=20"});
+  std::vector<proto::GameBatch> batches = {Batch(1), Batch(2), Batch(3)};
+  std::atomic<int> acknowledged = 0;
+  {
+    std::vector<std::jthread> threads(8);
+    for (int thread = 0; thread < 8; ++thread) {
+      threads[thread] = std::jthread([&, thread, batches]() mutable {
+        for (proto::GameBatch& batch : batches) batch.set_source(thread % 4);
+        for (const int first : {0, 1}) {
+          acknowledged +=
+              Must(trainer_->hub().Accept(DeliveryOf({batches[first], batches[first + 1]})))
+                  .games();
+        }
+      });
+    }
+  }
+  EXPECT_EQ(acknowledged, 4 * 9);
+  EXPECT_EQ(StoredGames(), 4 * 9);
   EXPECT_EQ(Problems(), std::vector<std::string>());
 }
 
@@ -135,7 +152,7 @@ TEST_F(TrainerTest, ABadGameIsCountedAndTheRestOfItsBatchKept) {
   proto::GameBatch batch = Batch(1);
   batch.mutable_games(1)->set_moves("\xff\xff");
   batch.mutable_games(1)->set_random_plies(0);
-  const proto::Acknowledgement reply = Must(trainer_->hub().Accept(batch));
+  const proto::Acknowledgement reply = Must(trainer_->hub().Accept(DeliveryOf({batch})));
   EXPECT_EQ(reply.rejected(), 1U);
   EXPECT_EQ(reply.complaint(), "ply 1 is illegal");
   EXPECT_EQ(Must(RunSnapshot::Read(folder_.root)).games.tally.rejected(), 1);
@@ -157,7 +174,7 @@ TEST_F(TrainerTest, CountsAndDuplicateDetectionSurvivePruning) {
   ASSERT_OK(trainer_->Commit());
   EXPECT_FALSE(Exists(folder_.segment(0)));
   Reopen();
-  EXPECT_TRUE(Send(1).duplicate());
+  EXPECT_TRUE(Send(1).duplicates());
   EXPECT_EQ(StoredGames(), 18);
   EXPECT_EQ(trainer_->hub().window().size(), 100);
   EXPECT_EQ(Problems(), std::vector<std::string>());
@@ -185,6 +202,8 @@ TEST_F(TrainerTest, ADamagedCheckpointFallsBackToTheOneBefore) {
   Reopen();
   EXPECT_EQ(trainer_->Facts().steps, steps);
   EXPECT_EQ(trainer_->notices().size(), 1U);
+  EXPECT_TRUE(Exists(folder_.damaged_checkpoint()));
+  EXPECT_EQ(Problems(), std::vector<std::string>());
 }
 
 TEST_F(TrainerTest, VerifyNamesEachDamagedFile) {
@@ -199,22 +218,6 @@ TEST_F(TrainerTest, VerifyNamesEachDamagedFile) {
   ASSERT_EQ(problems.size(), 3U);
   for (int index = 0; index < 3; ++index)
     EXPECT_TRUE(problems[index].starts_with(files[index].string())) << problems[index];
-}
-
-TEST_F(TrainerTest, ClientsOfAnotherRunAreRefused) {
-  const auto server = Must(Server::Start({"127.0.0.1", 0}, trainer_->hub()));
-  EXPECT_FALSE(Server::Start(server->address(), trainer_->hub()).ok());
-  const auto stranger = Must(TrainerClient::Create(server->address().Text(), "other", 0));
-  EXPECT_TRUE(TrainerClient::IsRefusal(stranger->WaitForTrainer().status()));
-  EXPECT_TRUE(TrainerClient::IsRefusal(stranger->FetchNetwork(0).status()));
-
-  const auto client = Must(TrainerClient::Create(server->address().Text(), "", 0));
-  ASSERT_OK(client->WaitForTrainer().status());
-  EXPECT_EQ(Must(client->FetchNetwork(std::nullopt)).network->provenance().at("generation"), "0");
-  proto::Acknowledgement reply;
-  EXPECT_TRUE(TrainerClient::IsRefusal(client->Upload(PlayBatch(kChess, "other", 1, 1), reply)));
-  EXPECT_OK(client->Upload(Batch(1), reply));
-  EXPECT_EQ(StoredGames(), 3);
 }
 
 TEST(GameIndex, RemembersABoundedNumberOfTheLatestSources) {

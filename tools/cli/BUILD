@@ -6,6 +6,15 @@ cc_library(
     deps = ["//base"],
 )
 
+cc_library(
+    name = "client_options",
+    hdrs = ["client_options.h"],
+    deps = [
+        ":command",
+        "//common/security",
+    ],
+)
+
 # Runs whichever commands are linked with it.
 cc_library(
     name = "main",
@@ -18,6 +27,8 @@ cc_library(
 
 cc_binary(
     name = "twinzero",
+    # Where tools/stage puts the libraries.
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib"],
     deps = [
         ":main",
         "//tools/cli/games",
@@ -25,5 +36,6 @@ cc_binary(
         "//tools/cli/match",
         "//tools/cli/measure",
         "//tools/cli/run",
+        "//tools/cluster",
     ],
 )

@@ -53,9 +53,8 @@ inline std::vector<CommandEntry>& RegisteredCommands() {
   return commands;
 }
 
-// Call at namespace scope, in a library with alwayslink:
-//   const bool kRegistered = RegisterCommand<Judge>("judge", "Judges games.", "twinzero judge
-//   ...");
+// Call at namespace scope, in a library with alwayslink, to initialise a constant. A name of two
+// words makes a subcommand of the command that has the first.
 template <typename C>
 bool RegisterCommand(const char* name, const char* summary, const char* example) {
   RegisteredCommands().push_back({name, summary, example, std::make_unique<C>()});

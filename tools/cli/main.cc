@@ -1,6 +1,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
+#include <map>
+#include <ranges>
 #include <type_traits>
 
 #include "absl/log/globals.h"
@@ -52,16 +54,21 @@ int Main(int argc, char** argv) {
   app.require_subcommand(0, 1);
   std::vector<CommandEntry>& entries = RegisteredCommands();
   std::ranges::sort(entries, {}, &CommandEntry::name);
+  std::map<std::string, CLI::App*> subcommands = {{"", &app}};
   for (CommandEntry& entry : entries) {
-    CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+    const size_t space = entry.name.find(' ');
+    const std::string parent = space == std::string::npos ? "" : entry.name.substr(0, space);
+    CLI::App* subcommand = subcommands[entry.name] =
+        subcommands.at(parent)->add_subcommand(entry.name.substr(space + 1), entry.summary);
     subcommand->footer([&entry] { return "Example:\n  " + entry.example; });
     for (const Option& option : entry.command->Options()) AddOption(*subcommand, option);
   }
   app.get_formatter()->enable_footer_formatting(false);
   CLI11_PARSE(app, argc, argv);
 
-  for (CommandEntry& entry : entries) {
-    if (!app.got_subcommand(entry.name)) continue;
+  // Backwards, so that "cluster slurm" is met before "cluster".
+  for (CommandEntry& entry : std::views::reverse(entries)) {
+    if (!subcommands.at(entry.name)->parsed()) continue;
     absl::Status status = entry.command->Run();
     if (!std::cout.flush()) status.Update(absl::DataLossError("cannot write to standard output"));
     if (status.ok()) return 0;

@@ -21,7 +21,7 @@ void SetWdl(Sample& sample, Wdl wdl) {
 
 absl::Status ReadSample(std::string_view& targets, const MoveList& legal, Sample& sample) {
   Target target;
-  if (!target.Read(targets)) return Invalid("its target is missing or malformed");
+  if (!target.Read(targets)) return Invalid("its target is missing, malformed or not finite");
   SetWdl(sample, target.wdl);
   std::bitset<kMaxMoves> seen;
   for (int entry = 0; entry < target.count; ++entry) {

@@ -1,11 +1,21 @@
 cc_library(
     name = "service",
     srcs = [
+        "bandwidth.cc",
         "hub.cc",
+        "intake.cc",
+        "load_window.cc",
+        "roster.cc",
+        "rpcs.cc",
+        "rpcs.h",
         "server.cc",
     ],
     hdrs = [
+        "bandwidth.h",
         "hub.h",
+        "intake.h",
+        "load_window.h",
+        "roster.h",
         "server.h",
     ],
     visibility = [
@@ -13,9 +23,20 @@ cc_library(
         "//trainer:__pkg__",
     ],
     deps = [
+        "//common:printable",
         "//common:wire",
+        "//common/security",
         "//evaluator/league",
         "//trainer/replay",
         "//trainer/store",
+        "@conda//:grpc_reflection",
     ],
+)
+
+cc_library(
+    name = "metrics",
+    srcs = ["metrics.cc"],
+    hdrs = ["metrics.h"],
+    visibility = ["//:front_ends"],
+    deps = [":service"],
 )

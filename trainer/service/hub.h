@@ -8,8 +8,9 @@
 #include "absl/synchronization/mutex.h"
 #include "evaluator/league/league.h"
 #include "protos/trainer.pb.h"
-#include "trainer/replay/window.h"
-#include "trainer/store/game_store.h"
+#include "trainer/service/bandwidth.h"
+#include "trainer/service/intake.h"
+#include "trainer/service/roster.h"
 
 namespace twinzero {
 
@@ -19,27 +20,37 @@ class Hub {
  public:
   struct NetworkFile {
     int64_t generation = 0;
-    std::shared_ptr<const std::string> bytes;
+    std::shared_ptr<const std::string> bytes = std::make_shared<const std::string>();
   };
 
+  // `checkers` is for the intake.
   Hub(RunFolder folder, proto::RunDescription run, const Rules& rules,
-      std::unique_ptr<GameStore> store, League league);
+      std::unique_ptr<GameStore> store, League league, int checkers);
 
   const proto::RunDescription& run() const { return run_; }
   const Rules& rules() const { return rules_; }
   GameStore& store() { return *store_; }
   ReplayWindow& window() { return window_; }
+  const Intake& intake() const { return intake_; }
+  Roster& roster() { return roster_; }
+  Bandwidth& bandwidth() { return bandwidth_; }
 
-  // Fills the window from the stored games. Returns how many bytes of them were damaged.
-  absl::StatusOr<uint64_t> LoadWindow();
-
-  // Checks the batch's games, stores the sound ones, and offers them to the learner.
-  absl::StatusOr<proto::Acknowledgement> Accept(proto::GameBatch batch);
+  // The intake's answer, with what the worker should do next.
+  absl::StatusOr<proto::Acknowledgement> Accept(const proto::Delivery& delivery);
 
   // Announces a generation whose file is written.
   void Publish(NetworkFile newest);
-  // The newest if `generation` is empty.
-  absl::StatusOr<NetworkFile> GetNetwork(std::optional<int64_t> generation) const;
+  NetworkFile newest() const;
+  absl::StatusOr<NetworkFile> GetNetwork(int64_t generation) const;
+  // How long the bandwidth budget takes to give every worker a network.
+  absl::Duration DistributionTime() const;
+  void CountSent(int64_t bytes) { network_bytes_sent_ += bytes; }
+  int64_t network_bytes_sent() const { return network_bytes_sent_; }
+
+  void SetLearner(proto::LearnerStatus status);
+  proto::LearnerStatus learner() const;
+  // First expires the silent workers.
+  proto::LiveStatus Live(absl::Time now);
 
   template <typename Use>
   auto WithLeague(Use use) {
@@ -48,16 +59,19 @@ class Hub {
   }
 
  private:
-  NetworkFile newest() const;
-
   const RunFolder folder_;
   const proto::RunDescription run_;
   const Rules rules_;
   const std::unique_ptr<GameStore> store_;
   ReplayWindow window_;
+  Intake intake_;
+  Roster roster_;
+  Bandwidth bandwidth_;
+  std::atomic<int64_t> network_bytes_sent_ = 0;
 
-  mutable absl::Mutex newest_mutex_;
+  mutable absl::Mutex mutex_;
   NetworkFile newest_;
+  proto::LearnerStatus learner_;
   absl::Mutex league_mutex_;
   League league_;
 };

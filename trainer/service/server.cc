@@ -1,129 +1,103 @@
 #include "trainer/service/server.h"
 
-#include "absl/strings/escaping.h"
-#include "absl/time/clock.h"
+#include <sys/resource.h>
+
+#include "common/security/certificates.h"
 #include "common/wire.h"
-#include "engine/network/layout.h"
+#include "grpcpp/ext/proto_server_reflection_plugin.h"
+#include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/resource_quota.h"
+#include "grpcpp/security/auth_metadata_processor.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
-#include "protos/trainer.grpc.pb.h"
 #include "trainer/service/hub.h"
+#include "trainer/service/rpcs.h"
 
 namespace twinzero {
 namespace {
 
-using grpc::ServerContext;
+constexpr int kCallsPerConnection = 64;
+constexpr int kHandshakeMilliseconds = 20'000;
+constexpr size_t kBufferBytes = size_t{1} << 30;
+// Calls and connections beyond the workers', for evaluators and for workers that are reconnecting.
+constexpr int kSpare = 512;
 
-constexpr size_t kChunkBytes = 1 << 20;
-
-absl::Status CheckVersion(std::string_view name, int theirs, int ours) {
-  if (theirs == ours) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrCat("this program has ", name, " version ", theirs,
-                                                    " but the trainer has ", ours,
-                                                    "; use the same release of TwinZero for both"));
-}
-
-class Service final : public proto::Trainer::Service {
+// Sees a call's headers before any of its messages is read or a thread is spent on it.
+class TokenCheck final : public grpc::AuthMetadataProcessor {
  public:
-  explicit Service(Hub& hub) : hub_(hub) {}
+  explicit TokenCheck(const std::string& token) : expected_(kTokenPrefix + token) {}
 
-  grpc::Status Hello(ServerContext* context, const proto::Versions* versions,
-                     proto::RunDescription* run) override {
-    absl::Status status = CheckVersion("protocol", versions->protocol(), kProtocolVersion);
-    status.Update(CheckVersion("rules", versions->rules(), kRulesVersion));
-    status.Update(CheckVersion("encoding", versions->encoding(), kEncodingVersion));
-    if (!ClaimedRun(*context).empty()) status.Update(CheckRun(*context));
-    *run = hub_.run();
-    // An anchor's command line is the business of the trainer's machine alone.
-    run->mutable_config()->mutable_league()->clear_anchors();
-    return ToGrpc(status);
-  }
+  bool IsBlocking() const override { return false; }
 
-  grpc::Status UploadGames(
-      ServerContext* context,
-      grpc::ServerReaderWriter<proto::Acknowledgement, proto::GameBatch>* stream) override {
-    return Answer(*context, [&] {
-      for (proto::GameBatch batch; stream->Read(&batch);) {
-        ASSIGN_OR_RETURN(const proto::Acknowledgement reply, hub_.Accept(std::exchange(batch, {})));
-        if (!stream->Write(reply)) break;
-      }
-      return absl::OkStatus();
-    });
-  }
-
-  grpc::Status GetNetwork(ServerContext* context, const proto::NetworkRequest* request,
-                          grpc::ServerWriter<proto::NetworkChunk>* writer) override {
-    return Answer(*context, [&] {
-      ASSIGN_OR_RETURN(
-          const Hub::NetworkFile file,
-          hub_.GetNetwork(request->has_generation() ? std::optional(request->generation())
-                                                    : std::nullopt));
-      const std::string_view bytes = *file.bytes;
-      proto::NetworkChunk chunk;
-      chunk.set_generation(file.generation);
-      chunk.set_hash(NetworkHash(bytes));
-      for (size_t offset = 0; offset < bytes.size(); offset += kChunkBytes) {
-        chunk.set_data(bytes.substr(offset, kChunkBytes));
-        if (!writer->Write(chunk)) break;
-      }
-      return absl::OkStatus();
-    });
-  }
-
-  grpc::Status GetAssignment(ServerContext* context, const proto::AssignmentRequest* request,
-                             proto::Assignment* assignment) override {
-    return Answer(*context, [&] {
-      *assignment =
-          hub_.WithLeague([&](League& league) { return league.Assign(*request, absl::Now()); });
-      return absl::OkStatus();
-    });
-  }
-
-  grpc::Status ReportMatch(ServerContext* context, const proto::MatchReport* report,
-                           proto::MatchReceipt*) override {
-    return Answer(*context, [&] {
-      return hub_.WithLeague([&](League& league) { return league.Report(*report); });
-    });
+  grpc::Status Process(const InputMetadata& headers, grpc::AuthContext*, OutputMetadata*,
+                       OutputMetadata*) override {
+    const auto header = [&](const char* key) {
+      const auto entry = headers.find(key);
+      return entry == headers.end() ? std::string_view()
+                                    : std::string_view(entry->second.data(), entry->second.size());
+    };
+    if (SameSecret(header(kTokenKey), expected_) ||
+        header(":path") == "/grpc.health.v1.Health/Check") {
+      return grpc::Status::OK;
+    }
+    return {grpc::StatusCode::UNAUTHENTICATED,
+            "the token is missing or is not this trainer's; copy the run's join file again"};
   }
 
  private:
-  static std::string_view ClaimedRun(const ServerContext& context) {
-    const auto entry = context.client_metadata().find(kRunIdKey);
-    if (entry == context.client_metadata().end()) return "";
-    return {entry->second.data(), entry->second.size()};
-  }
-
-  absl::Status CheckRun(const ServerContext& context) const {
-    if (ClaimedRun(context) == hub_.run().run_id()) return absl::OkStatus();
-    return absl::FailedPreconditionError(
-        absl::StrCat("the trainer at this address has run ", hub_.run().run_id(), ", not run ",
-                     absl::CHexEscape(ClaimedRun(context).substr(0, 64))));
-  }
-
-  grpc::Status Answer(const ServerContext& context,
-                      absl::FunctionRef<absl::Status()> answer) const {
-    const absl::Status status = CheckRun(context);
-    return ToGrpc(status.ok() ? answer() : status);
-  }
-
-  Hub& hub_;
+  const std::string expected_;
 };
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const proto::Identity* identity) {
+  if (identity == nullptr) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({identity->private_key(), identity->certificate_chain()});
+  std::shared_ptr<grpc::ServerCredentials> credentials = grpc::SslServerCredentials(options);
+  credentials->SetAuthMetadataProcessor(std::make_shared<TokenCheck>(identity->token()));
+  return credentials;
+}
+
+// Returns how many connections still leave descriptors for the run's files. The usual soft limit
+// is 1,024.
+int RaiseDescriptorLimit() {
+  constexpr rlim_t kEnough = 65'536, kForFiles = 256;
+  rlimit limit = {};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised = {std::max(limit.rlim_cur, std::min(limit.rlim_max, kEnough)),
+                         limit.rlim_max};
+  if (setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+  return static_cast<int>(std::clamp(limit.rlim_cur, 2 * kForFiles, kEnough) - kForFiles);
+}
 
 class GrpcServer final : public Server {
  public:
-  GrpcServer(const Address& address, Hub& hub) : address_(address), service_(hub) {
+  GrpcServer(Address address, Hub& hub, const proto::Identity* identity)
+      : address_(std::move(address)), service_(MakeTrainerService(hub)) {
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    const int workers = hub.run().config().cluster().max_workers();
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(address.Text(), grpc::InsecureServerCredentials(), &address_.port);
+    builder.AddListeningPort(address_.Text(), CredentialsFor(identity), &address_.port);
     // By default two trainers could share a port, each getting some of the other's clients.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMilliseconds);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 2 * kKeepaliveMilliseconds);
+    builder.AddChannelArgument(kPingTimeoutArgument, 2 * kKeepaliveMilliseconds);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                                kKeepaliveMilliseconds / 2);
+    builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, kHandshakeMilliseconds);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kCallsPerConnection);
+    builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
+                               std::min(workers + kSpare, RaiseDescriptorLimit()));
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
-    builder.RegisterService(&service_);
+    // A worker may be uploading and waiting for a network at once.
+    builder.SetResourceQuota(
+        grpc::ResourceQuota().Resize(kBufferBytes).SetMaxThreads(2 * workers + kSpare));
+    builder.RegisterService(service_.get());
     server_ = builder.BuildAndStart();
+    if (server_) server_->GetHealthCheckService()->SetServingStatus("twinzero.proto.Trainer", true);
   }
 
   ~GrpcServer() override {
@@ -135,18 +109,17 @@ class GrpcServer final : public Server {
 
  private:
   Address address_;
-  Service service_;
+  const std::unique_ptr<grpc::Service> service_;
   std::unique_ptr<grpc::Server> server_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Address& address, Hub& hub) {
-  auto server = std::make_unique<GrpcServer>(address, hub);
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Address& address, Hub& hub,
+                                                      const proto::Identity* identity) {
+  auto server = std::make_unique<GrpcServer>(address, hub, identity);
   if (server->started()) return server;
-  return absl::UnavailableError(absl::StrCat("cannot listen on ", address.Text(),
-                                             ": the port is taken or the host is not this machine. "
-                                             "Give another --listen; port 0 picks a free one"));
+  return CannotListen(address, "--listen");
 }
 
 }  // namespace twinzero

@@ -5,16 +5,20 @@
 
 #include "absl/status/statusor.h"
 #include "common/address.h"
+#include "protos/security.pb.h"
 
 namespace twinzero {
 
 class Hub;
 
-// Serves trainer.proto from a hub, on threads of its own, until it is destroyed.
+// Serves trainer.proto from a hub, with gRPC health and reflection, on threads of its own, until it
+// is destroyed.
 class Server {
  public:
-  // Port 0 picks a free one. The hub must outlive the server.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(const Address& address, Hub& hub);
+  // Port 0 picks a free one. The hub must outlive the server. With an identity it speaks TLS, and
+  // every call but a health check needs the token.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const Address& address, Hub& hub,
+                                                       const proto::Identity* identity = nullptr);
   virtual ~Server() = default;
 
   virtual const Address& address() const = 0;

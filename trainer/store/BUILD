@@ -11,6 +11,7 @@ cc_library(
         "database.cc",
         "game_index.cc",
         "game_store.cc",
+        "live_status.cc",
     ],
     hdrs = [
         "catalogue.h",
@@ -18,6 +19,7 @@ cc_library(
         "database.h",
         "game_index.h",
         "game_store.h",
+        "live_status.h",
         "run_folder.h",
     ],
     deps = [
@@ -26,6 +28,7 @@ cc_library(
         "//engine/network:safetensors",
         "//evaluator/league",
         "//protos:game",
+        "//protos:live",
         "//trainer/learner:losses",
         "@conda//:sqlite",
     ],

@@ -1,6 +1,7 @@
 #include "trainer/store/checkpoint.h"
 
 #include <cmath>
+#include <cstdio>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -58,6 +59,18 @@ absl::Status WriteCheckpoint(const RunFolder& folder, const std::string& run_id,
                                       state.Serialise()));
   for (int index = 0; index + kKept <= std::ssize(older); ++index) {
     RETURN_IF_ERROR(RemoveFile(folder.checkpoint(older[index])));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status SetAsideCheckpointsAfter(const RunFolder& folder, int64_t sound) {
+  ASSIGN_OR_RETURN(const std::vector<int64_t> numbers,
+                   ListNumberedFiles(folder.checkpoints(), RunFolder::kTensorExtension));
+  for (const int64_t number : numbers) {
+    const Path path = folder.checkpoint(number);
+    if (number > sound && std::rename(path.c_str(), folder.damaged_checkpoint().c_str()) != 0) {
+      return absl::ErrnoToStatus(errno, "cannot set aside " + path.string());
+    }
   }
   return absl::OkStatus();
 }

@@ -26,6 +26,10 @@ struct TrainingProgress {
 absl::Status WriteCheckpoint(const RunFolder& folder, const std::string& run_id, Safetensors state,
                              const TrainingProgress& progress);
 
+// Takes the checkpoints after `sound` out of the series, where they would push out good ones. The
+// last is kept for inspection.
+absl::Status SetAsideCheckpointsAfter(const RunFolder& folder, int64_t sound);
+
 // Checks a checkpoint and lends its state to `restore`.
 absl::StatusOr<TrainingProgress> ReadCheckpoint(
     const Path& path, const std::string& run_id,

@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
+
 #include "absl/cleanup/cleanup.h"
 #include "base/status_macros.h"
 
@@ -54,7 +56,12 @@ absl::StatusOr<Database> Database::Open(const Path& path, bool create) {
 }
 
 absl::Status Database::LastError() const {
-  return absl::DataLossError(absl::StrCat(path_.string(), ": ", sqlite3_errmsg(connection_.get())));
+  sqlite3* connection = connection_.get();
+  const int code = sqlite3_errcode(connection), cause = sqlite3_system_errno(connection);
+  const bool full = code == SQLITE_FULL || ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+                                            (cause == ENOSPC || cause == EDQUOT));
+  return {full ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kDataLoss,
+          absl::StrCat(path_.string(), ": ", sqlite3_errmsg(connection))};
 }
 
 absl::Status Database::Query(std::string_view sql, std::initializer_list<Value> values,

@@ -17,7 +17,8 @@ struct sqlite3_stmt;
 
 namespace twinzero {
 
-// An SQLite connection whose errors name the file. Not thread-safe.
+// An SQLite connection whose errors name the file, and are ResourceExhausted if the disk is full.
+// Not thread-safe.
 class Database {
  public:
   using Value = std::variant<int64_t, double, std::string_view>;  // The last is bound as a blob.

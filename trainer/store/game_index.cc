@@ -10,14 +10,19 @@ namespace twinzero {
 
 bool GameIndex::Contains(const proto::GameBatch& batch) const {
   const auto source = sources.find(batch.source());
-  return source != sources.end() && batch.sequence() <= source->second.sequence;
+  return source != sources.end() && batch.sequence() > 0 &&
+         batch.sequence() <= source->second.sequence;
 }
 
 void GameIndex::Count(const proto::GameBatch& batch) {
   tally.set_games(tally.games() + batch.games_size());
   tally.set_rejected(tally.rejected() + batch.rejected());
   for (const proto::GameRecord& game : batch.games()) {
-    tally.set_positions(tally.positions() + game.moves().size() / 2 - game.random_plies());
+    tally.set_positions(tally.positions() + SearchedPositions(game));
+    if (game.stale()) {
+      tally.set_stale_games(tally.stale_games() + 1);
+      tally.set_stale_positions(tally.stale_positions() + SearchedPositions(game));
+    }
     ++(*tally.mutable_endings())[EndingName(
         {static_cast<Result>(game.result()), static_cast<Reason>(game.reason())})];
     if (game.declined_result() == 0) continue;
@@ -26,6 +31,7 @@ void GameIndex::Count(const proto::GameBatch& batch) {
                                  (game.declined_result() != game.result()));
   }
 
+  if (batch.sequence() == 0) return;
   if (sources.size() >= kMaxSources && !sources.contains(batch.source())) {
     // A tenth go at once, so that this is rare.
     std::vector<std::pair<int64_t, uint64_t>> by_age;
@@ -38,7 +44,7 @@ void GameIndex::Count(const proto::GameBatch& batch) {
 }
 
 void GameIndex::StartSegment(int64_t number) {
-  segments[number] = {tally.games(), tally.positions()};
+  segments[number] = {tally.games(), fresh_positions()};
   offset = 0;
 }
 

@@ -20,7 +20,7 @@ struct GameIndex {
 
   struct Segment {
     int64_t games_before = 0;
-    int64_t positions_before = 0;
+    int64_t positions_before = 0;  // Fresh ones.
   };
   struct Source {
     uint64_t sequence = 0;   // The last stored.
@@ -28,6 +28,8 @@ struct GameIndex {
   };
 
   int64_t last_segment() const { return segments.rbegin()->first; }
+  // Those that are not stale, by which the window and the learner's pace are reckoned.
+  int64_t fresh_positions() const { return tally.positions() - tally.stale_positions(); }
   bool Contains(const proto::GameBatch& batch) const;
   void Count(const proto::GameBatch& batch);
   void StartSegment(int64_t number);
@@ -40,6 +42,10 @@ struct GameIndex {
   uint64_t offset = 0;
   std::map<uint64_t, Source> sources;
 };
+
+inline int64_t SearchedPositions(const proto::GameRecord& game) {
+  return std::ssize(game.moves()) / 2 - game.random_plies();
+}
 
 // Visits a segment's sound batches from `offset` on. A missing segment counts as empty.
 absl::StatusOr<LogScan> ReadSegment(const RunFolder& folder, int64_t number, uint64_t offset,

@@ -1,18 +1,25 @@
 #include "trainer/store/game_store.h"
 
+#include <utility>
+
 #include "base/status_macros.h"
 
 namespace twinzero {
 
 absl::StatusOr<std::unique_ptr<GameStore>> GameStore::Open(const RunFolder& folder, GameIndex index,
                                                            uint64_t segment_bytes) {
+  const std::pair known_end(index.last_segment(), index.offset);
   ASSIGN_OR_RETURN(const bool torn, index.CatchUp(folder));
-  const Path last = folder.segment(index.last_segment());
-  ASSIGN_OR_RETURN(File file, File::Open(last, File::Mode::kUpdate));
+  ASSIGN_OR_RETURN(File file,
+                   File::Open(folder.segment(index.last_segment()), File::Mode::kUpdate));
   if (torn) RETURN_IF_ERROR(file.Truncate(index.offset));
   // A batch found here may never have been flushed, and is about to be acknowledged as a duplicate.
   RETURN_IF_ERROR(file.Sync());
-  ASSIGN_OR_RETURN(LogWriter writer, LogWriter::Open(last));
+  // A segment that has shrunk may end in half a record, which would swallow the next ones.
+  if (std::pair(index.last_segment(), index.offset) < known_end) {
+    index.StartSegment(index.last_segment() + 1);
+  }
+  ASSIGN_OR_RETURN(LogWriter writer, LogWriter::Open(folder.segment(index.last_segment())));
   return std::unique_ptr<GameStore>(
       new GameStore(folder, std::move(index), std::move(writer), segment_bytes));
 }
@@ -20,30 +27,87 @@ absl::StatusOr<std::unique_ptr<GameStore>> GameStore::Open(const RunFolder& fold
 GameStore::GameStore(RunFolder folder, GameIndex index, LogWriter writer, uint64_t segment_bytes)
     : folder_(std::move(folder)),
       segment_bytes_(segment_bytes),
-      index_(std::move(index)),
       writer_(std::move(writer)),
-      positions_(index_.tally.positions()) {}
-
-absl::StatusOr<bool> GameStore::Add(const proto::GameBatch& batch) {
-  const std::string record = batch.SerializeAsString();
-  const absl::MutexLock lock(mutex_);
-  if (index_.Contains(batch)) return false;
-  if (writer_.size() >= segment_bytes_) {
-    ASSIGN_OR_RETURN(writer_, LogWriter::Open(folder_.segment(index_.last_segment() + 1)));
-    index_.StartSegment(index_.last_segment() + 1);
+      index_(std::move(index)),
+      fresh_positions_(index_.fresh_positions()) {
+  for (const auto& [number, segment] : index_.segments) {
+    std::error_code missing;
+    const uint64_t size = std::filesystem::file_size(folder_.segment(number), missing);
+    bytes_ += sizes_[number] = missing ? 0 : size;
   }
-  RETURN_IF_ERROR(writer_.Append(record, /*durable=*/true));
-  index_.Count(batch);
+}
+
+absl::StatusOr<std::vector<bool>> GameStore::Add(std::span<const proto::GameBatch> batches) {
+  Request request = {batches};
+  for (const proto::GameBatch& batch : batches) {
+    ASSIGN_OR_RETURN(request.records.emplace_back(), EncodeRecord(batch.SerializeAsString()));
+  }
+  const absl::MutexLock lock(mutex_);
+  waiting_.push_back(&request);
+  while (!request.result && committing_) request.turn.Wait(&mutex_);
+  if (!request.result) CommitGroup();
+  RETURN_IF_ERROR(*request.result);
+  return std::move(request.added);
+}
+
+void GameStore::CommitGroup() {
+  committing_ = true;
+  const std::vector<Request*> group = std::exchange(waiting_, {});
+  // A worker that has reconnected may have the same batch in the group twice.
+  std::map<uint64_t, uint64_t> last_in_group;
+  std::string records;
+  for (Request* request : group) {
+    for (size_t place = 0; place < request->batches.size(); ++place) {
+      const proto::GameBatch& batch = request->batches[place];
+      uint64_t& last = last_in_group[batch.source()];
+      const bool added =
+          batch.sequence() == 0 || (batch.sequence() > last && !index_.Contains(batch));
+      request->added.push_back(added);
+      last = std::max(last, batch.sequence());
+      if (added) records += request->records[place];
+    }
+  }
+
+  mutex_.unlock();
+  const absl::Status status = records.empty() ? absl::OkStatus() : Write(records);
+  mutex_.lock();
+
+  for (Request* request : group) {
+    for (size_t place = 0; place < request->batches.size(); ++place) {
+      if (status.ok() && request->added[place]) index_.Count(request->batches[place]);
+    }
+    request->result = status;
+    request->turn.Signal();
+  }
   index_.offset = writer_.size();
-  positions_ = index_.tally.positions();
-  return true;
+  bytes_ += index_.offset - std::exchange(sizes_[index_.last_segment()], index_.offset);
+  fresh_positions_ = index_.fresh_positions();
+  committing_ = false;
+  if (!waiting_.empty()) waiting_.front()->turn.Signal();
+}
+
+absl::Status GameStore::Write(std::string_view records) {
+  if (writer_.size() >= segment_bytes_) {
+    const int64_t next = [&] {
+      const absl::MutexLock lock(mutex_);
+      return index_.last_segment() + 1;
+    }();
+    ASSIGN_OR_RETURN(writer_, LogWriter::Open(folder_.segment(next)));
+    const absl::MutexLock lock(mutex_);
+    index_.StartSegment(next);
+  }
+  RETURN_IF_ERROR(writer_.AppendEncoded(records, /*durable=*/true));
+  ++flushes_;
+  return absl::OkStatus();
 }
 
 void GameStore::Forget(uint64_t max_bytes, int64_t keep_from) {
   const absl::MutexLock lock(mutex_);
   auto& segments = index_.segments;
-  while (segments.size() > 1 && segments.size() * segment_bytes_ > max_bytes &&
+  while (segments.size() > 1 && bytes_ > max_bytes &&
          std::next(segments.begin())->second.positions_before <= keep_from) {
+    bytes_ -= sizes_[segments.begin()->first];
+    sizes_.erase(segments.begin()->first);
     segments.erase(segments.begin());
   }
 }

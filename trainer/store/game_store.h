@@ -1,15 +1,19 @@
 #ifndef TRAINER_STORE_GAME_STORE_H_
 #define TRAINER_STORE_GAME_STORE_H_
 
+#include <atomic>
+#include <map>
 #include <memory>
-#include <optional>
+#include <span>
+#include <vector>
 
 #include "absl/synchronization/mutex.h"
 #include "trainer/store/game_index.h"
 
 namespace twinzero {
 
-// Adds games to a run's segments, each exactly once. Thread-safe. The caller holds the run's lock.
+// Adds games to a run's segments, each exactly once. Thread-safe, and only Add and RemoveForgotten
+// wait for the disk. The caller holds the run's lock.
 class GameStore {
  public:
   // Brings `index`, the catalogue's, up to date, and cuts off a record that a crash left
@@ -17,29 +21,50 @@ class GameStore {
   static absl::StatusOr<std::unique_ptr<GameStore>> Open(const RunFolder& folder, GameIndex index,
                                                          uint64_t segment_bytes);
 
-  // Returns once the batch is on stable storage: true, or false if it was there already.
-  absl::StatusOr<bool> Add(const proto::GameBatch& batch);
+  // Returns once the batches are on stable storage, saying of each whether it was new. Calls that
+  // arrive during one flush share the next.
+  absl::StatusOr<std::vector<bool>> Add(std::span<const proto::GameBatch> batches);
 
   // Forgets the oldest segments while there are more than `max_bytes` of them, but for those that
-  // hold positions from number `keep_from` on. Their files stay until RemoveForgotten.
+  // hold fresh positions from number `keep_from` on. Their files stay until RemoveForgotten.
   void Forget(uint64_t max_bytes, int64_t keep_from);
   // Call once `saved` is in the catalogue.
   absl::Status RemoveForgotten(const GameIndex& saved) const;
 
   GameIndex index() const;
   proto::Tally tally() const;
-  int64_t positions() const { return positions_; }
+  int64_t fresh_positions() const { return fresh_positions_; }
+  uint64_t bytes() const { return bytes_; }
+  int64_t flushes() const { return flushes_; }
 
  private:
+  struct Request {
+    std::span<const proto::GameBatch> batches;
+    std::vector<std::string> records = {};
+    std::vector<bool> added = {};
+    std::optional<absl::Status> result = {};
+    absl::CondVar turn = {};  // Signalled with the result, or when it is to lead a group.
+  };
+
   GameStore(RunFolder folder, GameIndex index, LogWriter writer, uint64_t segment_bytes);
+
+  // Called with the mutex held, which it releases while it writes.
+  void CommitGroup();
+  absl::Status Write(std::string_view records);
 
   const RunFolder folder_;
   const uint64_t segment_bytes_;
+  LogWriter writer_;  // Belongs to the thread that is committing.
+
   mutable absl::Mutex mutex_;
   GameIndex index_;
-  LogWriter writer_;
-  // Apart from the index, so that the learner need not wait for the disk to read it.
-  std::atomic<int64_t> positions_;
+  std::map<int64_t, uint64_t> sizes_;  // Of the index's segments.
+  std::vector<Request*> waiting_;
+  bool committing_ = false;
+
+  std::atomic<int64_t> fresh_positions_;
+  std::atomic<uint64_t> bytes_ = 0;
+  std::atomic<int64_t> flushes_ = 0;
 };
 
 }  // namespace twinzero

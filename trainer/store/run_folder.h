@@ -16,15 +16,21 @@ struct RunFolder {
   Path catalogue() const { return root / "run.sqlite"; }
   Path lock() const { return root / "trainer.lock"; }
   Path address() const { return root / "address"; }
+  Path identity() const { return root / "identity"; }
+  Path join() const { return root / "join"; }
+  Path live() const { return root / "live"; }
   Path spools() const { return root / "spool"; }
   Path games() const { return root / "games"; }
   Path networks() const { return root / "networks"; }
+  Path pins() const { return root / "pinned"; }
   Path checkpoints() const { return root / "checkpoints"; }
 
   Path segment(int64_t number) const { return NumberedFile(games(), number, kLogExtension); }
   Path network(int64_t generation) const {
     return NumberedFile(networks(), generation, kTensorExtension);
   }
+  Path pin(int64_t generation) const { return NumberedFile(pins(), generation, kTensorExtension); }
+  Path damaged_checkpoint() const { return checkpoints() / "damaged"; }
   Path checkpoint(int64_t number) const {
     return NumberedFile(checkpoints(), number, kTensorExtension);
   }

@@ -1,5 +1,7 @@
 #include "trainer/store/run_reader.h"
 
+#include <set>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "base/status_macros.h"
@@ -14,10 +16,13 @@ absl::StatusOr<ChosenNetwork> LoadFrom(const RunSnapshot& run, std::string_view 
   if (which != "best" && which != "latest" && !absl::SimpleAtoi(which, &generation)) {
     return Invalid("'", which, "' is not a generation; give best, latest or a number");
   }
-  const Path path = run.folder.network(generation);
+  Path path = run.folder.network(generation);
+  if (!Exists(path)) path = run.folder.pin(generation);
   if (!Exists(path)) {
-    ASSIGN_OR_RETURN(const auto kept,
+    ASSIGN_OR_RETURN(const auto listed,
                      ListNumberedFiles(run.folder.networks(), RunFolder::kTensorExtension));
+    std::set<int64_t> kept(listed.begin(), listed.end());
+    kept.insert(run.pinned_generations.begin(), run.pinned_generations.end());
     return absl::NotFoundError(absl::StrCat(run.folder.root.string(), " does not hold generation ",
                                             generation, "; it holds ", absl::StrJoin(kept, ", ")));
   }
@@ -54,6 +59,10 @@ absl::StatusOr<RunSnapshot> RunSnapshot::Read(const Path& run) {
   league.AddGeneration(snapshot.newest().generation);
   snapshot.standings = league.Standings();
   snapshot.rated_generations = league.KeptGenerations();
+  if (Exists(snapshot.folder.pins())) {
+    ASSIGN_OR_RETURN(snapshot.pinned_generations,
+                     ListNumberedFiles(snapshot.folder.pins(), RunFolder::kTensorExtension));
+  }
   return snapshot;
 }
 

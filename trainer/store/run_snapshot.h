@@ -24,6 +24,7 @@ struct RunSnapshot {
   std::vector<CallFacts> calls;
   LeagueStandings standings;
   std::vector<int64_t> rated_generations;  // Those whose networks the league keeps.
+  std::vector<int64_t> pinned_generations;
 };
 
 }  // namespace twinzero

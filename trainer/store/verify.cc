@@ -32,11 +32,13 @@ absl::Status CheckSegment(const RunSnapshot& run, int64_t number, int64_t expect
     status.Update(Invalid(scan.damaged_bytes, " bytes are damaged and ",
                           std::max<int64_t>(expected - found, 0), " games are missing"));
   }
+  if (scan.mended_bytes > 0) {
+    status.Update(Invalid(scan.mended_bytes, " bytes are wrong; its games can still be read"));
+  }
   return WithContext(status, run.folder.segment(number).string());
 }
 
-absl::Status CheckNetwork(const RunSnapshot& run, int64_t generation) {
-  const Path path = run.folder.network(generation);
+absl::Status CheckNetwork(const RunSnapshot& run, const Path& path, int64_t generation) {
   ASSIGN_OR_RETURN(const auto network, Network::Load(path));
   Provenance provenance = network->provenance();
   if (network->rules() == run.rules && provenance["run"] == run.id &&
@@ -71,8 +73,11 @@ absl::StatusOr<Verification> VerifyRun(const Path& run) {
   ASSIGN_OR_RETURN(const auto networks,
                    ListNumberedFiles(folder.networks(), RunFolder::kTensorExtension));
   for (const int64_t generation : networks) {
-    const absl::Status status = CheckNetwork(snapshot, generation);
+    const absl::Status status = CheckNetwork(snapshot, folder.network(generation), generation);
     if (!absl::IsNotFound(status)) result.networks += passes(status);
+  }
+  for (const int64_t generation : snapshot.pinned_generations) {
+    result.networks += passes(CheckNetwork(snapshot, folder.pin(generation), generation));
   }
   std::vector<std::pair<int64_t, absl::Status>> segment_faults;
   const auto& segments = snapshot.games.segments;

@@ -54,11 +54,11 @@ class FakeTrainer : public TrainerClient {
     return status;
   }
 
-  absl::Status Upload(const proto::GameBatch&, proto::Acknowledgement&) override {
+  absl::Status Upload(const proto::Delivery&, proto::Acknowledgement&) override {
     return absl::UnimplementedError("evaluators upload nothing");
   }
   void Cancel() override {}
-  const std::string& address() const override { return address_; }
+  std::string address() const override { return "fake"; }
 
   absl::StatusOr<int64_t> ServeUntil(int wanted_reports, EvaluatorSettings settings = {}) {
     settings.stop = [&] { return reports >= wanted_reports; };
@@ -79,7 +79,6 @@ class FakeTrainer : public TrainerClient {
   }
 
   const Rules rules_;
-  const std::string address_ = "fake";
   std::mutex mutex_;
 
  public:

@@ -3,9 +3,10 @@ cc_library(
     srcs = glob(["*.cc"]),
     visibility = ["//:front_ends"],
     deps = [
+        "//common:health_server",
         "//evaluator/client",
         "//evaluator/statistics",
-        "//tools/cli:command",
+        "//tools/cli:client_options",
     ],
     alwayslink = True,
 )

@@ -6,8 +6,9 @@
 
 #include "base/status_macros.h"
 #include "base/stop_signal.h"
+#include "common/health_server.h"
 #include "evaluator/client/evaluator.h"
-#include "tools/cli/command.h"
+#include "tools/cli/client_options.h"
 
 namespace twinzero {
 namespace {
@@ -18,23 +19,23 @@ constexpr int kCachedNetworks = 16;
 class Evaluate : public Command {
  public:
   std::vector<Option> Options() override {
-    return {
-        {"--trainer", &address_, "The trainer's HOST:PORT", /*required=*/true},
-        {"--threads", &settings_.threads, "Assignments to play at once", false, {{1, 1024}}},
-        {"--duty",
-         &settings_.duty,
-         "The share of its time that each thread plays",
-         false,
-         {{0.001, 1}}},
-        {"--engine", &engines_, "NAME=PLAYER: play the run's anchor NAME with this engine"},
-        {"--run-id", &run_id_, "Refuse a trainer of any other run"},
-        {"--slots", &slots_, "The file through which a run's local processes share cores"},
-        {"--first-slot",
-         &settings_.first_slot,
-         "The first thread's slot in that file",
-         false,
-         {{0, 65'535}}},
-    };
+    return ClientOptions(
+        trainer_, health_,
+        {
+            {"--threads", &settings_.threads, "Assignments to play at once", false, {{1, 1024}}},
+            {"--duty",
+             &settings_.duty,
+             "The share of its time that each thread plays",
+             false,
+             {{0.001, 1}}},
+            {"--engine", &engines_, "NAME=PLAYER: play the run's anchor NAME with this engine"},
+            {"--slots", &slots_, "The file through which a run's local processes share cores"},
+            {"--first-slot",
+             &settings_.first_slot,
+             "The first thread's slot in that file",
+             false,
+             {{0, 65'535}}},
+        });
   }
 
   absl::Status Run() override {
@@ -44,7 +45,8 @@ class Evaluate : public Command {
     settings_.anchors = *std::move(anchors);
     settings_.slots = slots_;
     ASSIGN_OR_RETURN(const std::unique_ptr<TrainerClient> trainer,
-                     TrainerClient::Create(address_, run_id_, kCachedNetworks));
+                     TrainerClient::Create(trainer_, kCachedNetworks));
+    ASSIGN_OR_RETURN(const auto health, HealthServer::Start(health_));
     ASSIGN_OR_RETURN(const int64_t games, RunEvaluator(*trainer, settings_));
     // A trainer's own evaluator shares its terminal, where the trainer gives the totals.
     if (slots_.empty()) std::cerr << "Reported " << games << " games.\n";
@@ -52,8 +54,8 @@ class Evaluate : public Command {
   }
 
  private:
-  std::string address_;
-  std::string run_id_;
+  Contact trainer_;
+  std::string health_;
   std::string slots_;
   std::vector<std::string> engines_;
   EvaluatorSettings settings_;

@@ -48,7 +48,7 @@ const RatedPlayer* Leader(const LeagueStandings& standings) {
 std::string ShellWord(std::string_view word) {
   const auto plain = [](char letter) {
     return absl::ascii_isalnum(letter) ||
-           std::string_view("_./-").find(letter) != std::string_view::npos;
+           std::string_view("_./-:=").find(letter) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
   return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";

@@ -7,11 +7,9 @@
 #include <iostream>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/ascii.h"
 #include "base/stop_signal.h"
 #include "tools/cli/run/local_processes.h"
 #include "tools/cli/run/progress_display.h"
-#include "trainer/service/server.h"
 
 namespace twinzero {
 namespace {
@@ -20,29 +18,11 @@ constexpr absl::Duration kIdleWait = absl::Milliseconds(20);
 constexpr absl::Duration kStopWait = absl::Seconds(6);
 constexpr absl::Duration kShutdownTime = absl::Milliseconds(600);
 
-// Without --listen: loopback, on the run's last port if that is free, so that workers started by
-// hand find the resumed trainer.
-absl::StatusOr<std::unique_ptr<Server>> Listen(Trainer& trainer,
-                                               const std::optional<Address>& wanted) {
-  if (wanted) return Server::Start(*wanted, trainer.hub());
-  const std::string last = ReadFile(trainer.folder().address(), 1024).value_or("");
-  if (const auto address = Address::Parse(absl::StripAsciiWhitespace(last)); address.ok()) {
-    if (auto server = Server::Start({"127.0.0.1", address->port}, trainer.hub()); server.ok())
-      return server;
-  }
-  return Server::Start({"127.0.0.1", 0}, trainer.hub());
-}
-
 class LocalRun {
  public:
-  LocalRun(Trainer& trainer, const LocalRunOptions& options, Address address, std::string slots)
-      : trainer_(trainer),
-        options_(options),
-        address_(std::move(address)),
-        slots_(std::move(slots)) {
-    if (address_.host == "0.0.0.0") address_.host = "127.0.0.1";
-    if (address_.host == "[::]") address_.host = "[::1]";
-  }
+  LocalRun(Trainer& trainer, const LocalRunOptions& options, const Endpoints& endpoints,
+           std::string slots)
+      : trainer_(trainer), options_(options), endpoints_(endpoints), slots_(std::move(slots)) {}
 
   absl::Status Run() {
     RETURN_IF_ERROR(StartWorkers());
@@ -69,17 +49,12 @@ class LocalRun {
   }
 
   std::vector<std::string> ClientArguments(std::string command, int threads, int first_slot) const {
-    return {std::move(command),
-            "--trainer",
-            address_.Text(),
-            "--threads",
-            absl::StrCat(threads),
-            "--run-id",
-            trainer_.hub().run().run_id(),
-            "--slots",
-            slots_,
-            "--first-slot",
-            absl::StrCat(first_slot)};
+    std::vector<std::string> arguments = {std::move(command), absl::StrCat("--threads=", threads),
+                                          "--slots=" + slots_,
+                                          absl::StrCat("--first-slot=", first_slot)};
+    arguments.insert(arguments.end(), endpoints_.client_arguments.begin(),
+                     endpoints_.client_arguments.end());
+    return arguments;
   }
 
   absl::Status StartWorkers() {
@@ -90,6 +65,7 @@ class LocalRun {
       std::vector<std::string> arguments = ClientArguments("selfplay", threads, first);
       arguments.push_back("--spool=" +
                           (trainer_.folder().spools() / absl::StrCat(worker)).string());
+      arguments.push_back(absl::StrCat("--name=local-", worker));
       arguments.push_back(absl::StrCat("--seed=", seeds.Next() >> 1));
       RETURN_IF_ERROR(workers_.Start(arguments));
     }
@@ -99,7 +75,7 @@ class LocalRun {
   // The evaluator borrows a little of every slot, so that the finals can have them all.
   absl::Status StartEvaluator() {
     const float share = trainer_.config().evaluator_share();
-    if (share == 0) return absl::OkStatus();
+    if (share == 0 || options_.no_evaluator) return absl::OkStatus();
     std::vector<std::string> arguments = ClientArguments("evaluate", options_.threads, 0);
     arguments.push_back(absl::StrCat("--duty=", std::max(share, 0.001F)));
     for (std::string& each : AnchorArguments(trainer_.config().league()))
@@ -112,7 +88,7 @@ class LocalRun {
     ProgressDisplay display(trainer_, options_.end);
     const int64_t end_positions = options_.end_positions.value_or(INT64_MAX);
     while (!StopRequested() && absl::Now() < end &&
-           trainer_.hub().store().positions() < end_positions) {
+           trainer_.hub().store().fresh_positions() < end_positions) {
       RETURN_IF_ERROR(workers_.Tend());
       RETURN_IF_ERROR(evaluator_.Tend());
       ASSIGN_OR_RETURN(const bool busy, trainer_.Work(slot));
@@ -133,7 +109,7 @@ class LocalRun {
 
   Trainer& trainer_;
   const LocalRunOptions& options_;
-  Address address_;
+  const Endpoints& endpoints_;
   const std::string slots_;
   LocalProcesses workers_;
   LocalProcesses evaluator_;
@@ -147,19 +123,14 @@ absl::Status TrainLocally(Trainer& trainer, const LocalRunOptions& options) {
   if (slots < 0) return absl::ErrnoToStatus(errno, "cannot create the compute slots");
   const absl::Cleanup close_slots = [slots] { close(slots); };
 
-  ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Listen(trainer, options.listen));
-  const Address address = server->address();
-  RETURN_IF_ERROR(WriteFileAtomically(trainer.folder().address(), address.Text() + "\n"));
-  std::cerr << "Listening on " << address.Text() << '\n';
-  if (!address.loopback()) {
-    std::cerr << "There is no authentication or encryption: anyone who reaches this port can send "
-                 "games.\n";
+  absl::Status status;
+  {
+    ASSIGN_OR_RETURN(const Endpoints endpoints, Endpoints::Open(trainer, options.endpoints));
+    status = LocalRun(trainer, options, endpoints, absl::StrCat("/proc/", getpid(), "/fd/", slots))
+                 .Run();
   }
-
-  absl::Status status =
-      LocalRun(trainer, options, address, absl::StrCat("/proc/", getpid(), "/fd/", slots)).Run();
-  server.reset();
   status.Update(trainer.Commit());
+  status.Update(RemoveFile(trainer.folder().live()));
   return status;
 }
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "common/address.h"
+#include "tools/cli/run/endpoints.h"
 #include "trainer/trainer.h"
 
 namespace twinzero {
@@ -11,9 +11,10 @@ namespace twinzero {
 struct LocalRunOptions {
   int threads = 1;
   int workers = 1;  // Processes, among which the threads are divided.
-  std::optional<Address> listen;
-  std::optional<absl::Time> end;         // When everything must have stopped.
-  std::optional<int64_t> end_positions;  // The run's count at which self-play stops.
+  bool no_evaluator = false;
+  EndpointOptions endpoints = {};
+  std::optional<absl::Time> end = {};         // When everything must have stopped.
+  std::optional<int64_t> end_positions = {};  // The run's fresh count at which self-play stops.
 };
 
 // Serves the trainer, starts its local workers and evaluator, and trains until the end or until a

@@ -16,6 +16,13 @@ ProgressDisplay::ProgressDisplay(Trainer& trainer, std::optional<absl::Time> end
     : trainer_(trainer), end_(end), last_tally_(trainer.hub().store().tally()) {}
 
 void ProgressDisplay::Update() {
+  if (const std::string fault = trainer_.hub().learner().disk_fault();
+      fault.empty() == disk_full_) {
+    disk_full_ = !fault.empty();
+    std::cerr << (disk_full_ ? "Waiting for room on the disk: " + fault
+                             : "The disk has room again.")
+              << '\n';
+  }
   const absl::Time now = absl::Now();
   if (now - last_row_ < std::clamp((now - start_) / 10, absl::Seconds(2), absl::Seconds(30)))
     return;

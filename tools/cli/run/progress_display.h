@@ -23,6 +23,7 @@ class ProgressDisplay {
   absl::Time last_row_ = start_;
   proto::Tally last_tally_;
   int rows_ = 0;
+  bool disk_full_ = false;
 };
 
 }  // namespace twinzero

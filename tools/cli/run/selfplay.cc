@@ -1,7 +1,8 @@
 // `twinzero selfplay`: a worker.
 #include "base/stop_signal.h"
+#include "common/health_server.h"
 #include "selfplay/worker.h"
-#include "tools/cli/command.h"
+#include "tools/cli/client_options.h"
 
 namespace twinzero {
 namespace {
@@ -9,31 +10,44 @@ namespace {
 class SelfPlay : public Command {
  public:
   std::vector<Option> Options() override {
-    return {
-        {"--trainer", &options_.trainer, "The trainer's HOST:PORT", /*required=*/true},
-        {"--threads", &options_.threads, "Games to play at once", false, {{1, 1024}}},
-        {"--spool", &options_.spool,
-         "Where games wait until acknowledged (default: under ~/.cache/twinzero)"},
-        {"--games", &options_.games, "Exit once this many are acknowledged", false, {{0, 1e15}}},
-        {"--seed", &options_.seed,
-         "Decides the openings and the search's noise; give each worker its own"},
-        {"--run-id", &options_.run_id, "Refuse a trainer of any other run"},
-        {"--slots", &options_.slots, "The file through which a run's local processes share cores"},
-        {"--first-slot",
-         &options_.first_slot,
-         "The first thread's slot in that file",
-         false,
-         {{0, 65'535}}},
-    };
+    return ClientOptions(
+        options_.trainer, health_,
+        {
+            {"--threads", &options_.threads, "Games to play at once", false, {{1, 1024}}},
+            {"--spool", &options_.spool,
+             "Where games wait until acknowledged (default: under ~/.cache/twinzero)"},
+            {"--spool-megabytes",
+             &options_.spool_megabytes,
+             "Pause while so much is unacknowledged",
+             false,
+             {{0.001, 1e9}}},
+            {"--games",
+             &options_.games,
+             "Exit once this many are acknowledged",
+             false,
+             {{0, 1e15}}},
+            {"--seed", &options_.seed,
+             "Decides the openings and the search's noise; give each worker its own"},
+            {"--name", &options_.name, "Its name in `status` (default: the host and the process)"},
+            {"--slots", &options_.slots,
+             "The file through which a run's local processes share cores"},
+            {"--first-slot",
+             &options_.first_slot,
+             "The first thread's slot in that file",
+             false,
+             {{0, 65'535}}},
+        });
   }
 
   absl::Status Run() override {
     CatchStopSignals();
+    ASSIGN_OR_RETURN(const auto health, HealthServer::Start(health_));
     return RunWorker(options_);
   }
 
  private:
   WorkerOptions options_;
+  std::string health_;
 };
 
 const bool kRegistered =

@@ -1,11 +1,14 @@
 // `twinzero status`: what a run has done so far.
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "tools/cli/command.h"
 #include "tools/cli/run/figures.h"
+#include "trainer/store/live_status.h"
 #include "trainer/store/run_snapshot.h"
 
 namespace twinzero {
@@ -13,7 +16,55 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json ToJson(const RunSnapshot& run) {
+using Live = std::optional<proto::LiveStatus>;
+
+// The text lists no more; the JSON has them all.
+constexpr int kWorkersShown = 40;
+
+uint64_t DiskBytes(const Path& run) {
+  uint64_t bytes = 0;
+  std::error_code error, gone;
+  for (std::filesystem::recursive_directory_iterator entry(run, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const uint64_t size = entry->file_size(gone);
+    if (!gone) bytes += size;
+  }
+  return bytes;
+}
+
+Json WorkersJson(const Live& live) {
+  Json workers = Json::array();
+  if (!live) return workers;
+  for (const proto::WorkerStatus& worker : live->workers()) {
+    workers.push_back(
+        {{"name", worker.name()},
+         {"threads", worker.threads()},
+         {"games", worker.games()},
+         {"rejected_games", worker.rejected()},
+         {"positions_per_second", worker.positions_per_second()},
+         {"network_lag", worker.has_network_lag() ? Json(worker.network_lag()) : Json()},
+         {"spool_bytes", worker.spool_bytes()},
+         {"silent_seconds", worker.silent_seconds()}});
+  }
+  return workers;
+}
+
+void PrintWorkers(const proto::LiveStatus& live) {
+  if (live.workers().empty()) return;
+  std::cout << absl::StrFormat("\n%7s %11s %11s %9s %8s %8s  %s\n", "Threads", "Positions/s",
+                               "Network lag", "Games", "Rejected", "Spool MB", "Worker");
+  for (const proto::WorkerStatus& worker : live.workers() | std::views::take(kWorkersShown)) {
+    std::cout << absl::StrFormat(
+        "%7d %11.0f %11s %9d %8d %8.1f  %s\n", worker.threads(), worker.positions_per_second(),
+        worker.has_network_lag() ? absl::StrCat(worker.network_lag()) : "-", worker.games(),
+        worker.rejected(), static_cast<double>(worker.spool_bytes()) / 1e6, worker.name());
+  }
+  if (live.workers_size() > kWorkersShown) {
+    std::cout << "--json lists the other " << live.workers_size() - kWorkersShown << ".\n";
+  }
+}
+
+Json ToJson(const RunSnapshot& run, const Live& live) {
   const proto::Tally& tally = run.games.tally;
   Json ratings = Json::array();
   for (const RatedPlayer& player : run.standings.players) {
@@ -56,17 +107,25 @@ Json ToJson(const RunSnapshot& run) {
       {"ratings", ratings},
       {"seed", run.config.seed()},
       {"core_seconds", run.newest().core_seconds},
-      {"calls", calls}};
+      {"calls", calls},
+      {"stale_games", tally.stale_games()},
+      {"pinned_generations", run.pinned_generations},
+      {"disk_bytes", DiskBytes(run.folder.root)},
+      {"live", live.has_value()},
+      {"learner_load", live ? Json(live->learner().load()) : Json()},
+      {"search_depth", live ? Json(live->learner().depth()) : Json()},
+      {"workers", WorkersJson(live)}};
 }
 
-void PrintText(const RunSnapshot& run) {
+void PrintText(const RunSnapshot& run, const Live& live) {
   const proto::Tally& tally = run.games.tally;
   const auto line = [](std::string_view name, const std::string& text) {
     std::cout << absl::StrFormat("%-13s %s\n", name, text);
   };
   line("Run", absl::StrCat(run.id, ", ", run.config.game()));
-  line("Games", absl::StrCat(tally.games(), " with ", tally.positions(), " positions; ",
-                             tally.rejected(), " rejected"));
+  line("Games",
+       absl::StrCat(tally.games(), " with ", tally.positions(), " positions; ", tally.rejected(),
+                    " rejected, ", tally.stale_games(), " too stale to learn"));
   line("Endings", EndingsText(tally, proto::Tally(), tally.endings_size()));
   line("Resigning",
        absl::StrCat("would have been wrong in ", tally.wrong_resignations(), " of ",
@@ -77,6 +136,17 @@ void PrintText(const RunSnapshot& run) {
                        run.newest().losses.value, run.newest().losses.policy));
   line("Best",
        absl::StrCat(run.standings.best, run.standings.confirmed ? ", confirmed" : ", unconfirmed"));
+  if (!run.pinned_generations.empty()) line("Pinned", absl::StrJoin(run.pinned_generations, ", "));
+  line("Disk", absl::StrFormat("%.0f MB; games are kept up to %d MB",
+                               static_cast<double>(DiskBytes(run.folder.root)) / 1e6,
+                               run.config.storage().max_game_megabytes()));
+  if (live) {
+    line("Training", absl::StrFormat("with %d workers; the learner's load is %.0f%%, and searches "
+                                     "are %.1f times as deep as usual",
+                                     live->workers_size(), 100 * live->learner().load(),
+                                     live->learner().depth()));
+    PrintWorkers(*live);
+  }
   if (run.standings.players.empty()) return;
   std::cout << absl::StrFormat("\n%12s  %-10s %7s\n", "Generation", "Elo (95%)", "Games");
   for (const RatedPlayer& player : run.standings.players) {
@@ -111,9 +181,11 @@ class Status : public Command {
     if (csv_) {
       PrintCsv(run);
     } else if (json_) {
-      std::cout << ToJson(run).dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+      std::cout << ToJson(run, ReadLiveStatus(run.folder))
+                       .dump(-1, ' ', false, Json::error_handler_t::replace)
+                << '\n';
     } else {
-      PrintText(run);
+      PrintText(run, ReadLiveStatus(run.folder));
     }
     return absl::OkStatus();
   }

@@ -9,6 +9,7 @@
 #include "tools/cli/run/figures.h"
 #include "tools/cli/run/local_processes.h"
 #include "tools/cli/run/local_run.h"
+#include "tools/cli/run/run_options.h"
 
 namespace twinzero {
 namespace {
@@ -19,12 +20,16 @@ constexpr int kThreadsPerWorker = 8;
 class Train : public Command {
  public:
   std::vector<Option> Options() override {
-    return {
-        {"--game", &game_, "chess or xiangqi; a run remembers it"},
+    std::vector<Option> options = {
         {"--run", &run_, "The run's folder (default: runs/GAME)"},
         {"--minutes",
          &minutes_,
          "This call's wall time (default: until Ctrl-C)",
+         false,
+         {{0, 1e7}}},
+        {"--total-minutes",
+         &total_minutes_,
+         "The time of all the run's calls together; stopping short of it is a failure",
          false,
          {{0, 1e7}}},
         {"--positions",
@@ -32,74 +37,64 @@ class Train : public Command {
          "Stop once this call has added so many positions",
          false,
          {{1, 1e15}}},
-        {"--seed", &seed_,
-         "Decides the first weights, the openings and the batches (default: random)"},
-        {"--threads", &threads_, "Cores to use in all", false, {{1, 1024}}},
+        {"--threads", &local_.threads, "Cores to use in all", false, {{1, 1024}}},
         {"--workers",
          &workers_,
          "Local self-play processes (default: one for every 8 threads)",
          false,
          {{0, 1024}}},
-        {"--listen", &listen_,
-         "HOST:PORT for workers and evaluators (default: a free loopback port)"},
-        {"--config", &config_file_, "Settings in protobuf text format"},
-        {"--set", &settings_, "One setting, such as self_play.simulations=64"},
-        {"--move-limit",
-         &move_limit_,
-         "Xiangqi is drawn after this many moves without a capture (default: 60)",
-         false,
-         {{1, RuleSettings::kMaxMoveLimit}}},
+        {"--no-evaluator", &local_.no_evaluator, "Leave the rating to evaluators elsewhere"},
     };
+    settings_.AddTo(options);
+    local_.endpoints.AddTo(options);
+    return options;
   }
 
   absl::Status Run() override {
     CatchStopSignals();
-    LocalRunOptions options;
-    options.threads = threads_;
-    options.workers = workers_.value_or((threads_ + kThreadsPerWorker - 1) / kThreadsPerWorker);
-    if (options.workers > threads_) {
-      return Invalid("--workers ", options.workers, " needs at least as many --threads, not ",
-                     threads_);
+    const int threads = local_.threads;
+    local_.workers = workers_.value_or((threads + kThreadsPerWorker - 1) / kThreadsPerWorker);
+    if (local_.workers > threads) {
+      return Invalid("--workers ", local_.workers, " needs at least as many --threads, not ",
+                     threads);
     }
-    if (minutes_) options.end = started_ + absl::Minutes(*minutes_);
-    if (!listen_.empty()) {
-      ASSIGN_OR_RETURN(options.listen, Address::Parse(listen_));
-    }
-    ASSIGN_OR_RETURN(const proto::RunConfig wanted, WantedSettings());
-    if (run_.empty() && !wanted.has_game())
-      return Invalid("give --game chess or --game xiangqi, or --run DIR to resume");
-    if (run_.empty()) run_ = "runs/" + wanted.game();
-    proto::RunConfig if_new;
-    if_new.mutable_network()->set_value_width(
-        ValueWidthFor(minutes_.value_or(INFINITY) * threads_, positions_.value_or(INT64_MAX)));
+    if (minutes_ && total_minutes_) return Invalid("give --minutes or --total-minutes, not both");
+    RETURN_IF_ERROR(local_.endpoints.Check());
+    ASSIGN_OR_RETURN(const proto::RunConfig wanted, settings_.Wanted());
+    ASSIGN_OR_RETURN(run_, RunOrDefault(run_, wanted));
 
-    ASSIGN_OR_RETURN(const auto trainer, Trainer::Open(run_, wanted, threads_, if_new));
+    ASSIGN_OR_RETURN(const auto trainer, Trainer::Open(run_, wanted, threads, SettingsIfNew()));
     const GenerationFacts facts = trainer->Facts();
-    if (positions_) options.end_positions = facts.positions + *positions_;
+    if (minutes_) local_.end = started_ + absl::Minutes(*minutes_);
+    if (total_minutes_)
+      local_.end = absl::Now() + absl::Seconds(60 * *total_minutes_ - facts.seconds);
+    if (positions_) local_.end_positions = trainer->hub().store().fresh_positions() + *positions_;
     std::cerr << (facts.games > 0 ? "Resuming " : "Starting ") << trainer->config().game()
               << " run " << trainer->hub().run().run_id() << " in " << run_ << " at generation "
-              << facts.generation << ", step " << facts.steps << ", on " << threads_
-              << (threads_ == 1 ? " thread\n" : " threads\n");
+              << facts.generation << ", step " << facts.steps << ", on " << threads
+              << (threads == 1 ? " thread\n" : " threads\n");
     for (const std::string& notice : trainer->notices()) std::cerr << "Note: " << notice << '\n';
-    RETURN_IF_ERROR(TrainLocally(*trainer, options));
+    RETURN_IF_ERROR(TrainLocally(*trainer, local_));
+    // A scheduler tells by the exit status whether to start it again.
+    if (total_minutes_ && StopRequested()) {
+      return absl::CancelledError(absl::StrCat(
+          "stopped and saved, with ", ClockText(absl::ToDoubleSeconds(*local_.end - absl::Now())),
+          " of its --total-minutes left"));
+    }
     return PrintSummary(*trainer);
   }
 
  private:
-  absl::StatusOr<proto::RunConfig> WantedSettings() const {
-    proto::RunConfig wanted;
-    if (!config_file_.empty()) {
-      ASSIGN_OR_RETURN(wanted, ReadConfig(config_file_));
-    }
-    for (const std::string& setting : settings_) {
-      ASSIGN_OR_RETURN(const proto::RunConfig one, ParseSetting(setting));
-      ApplySettings(one, wanted);
-    }
-    if (!game_.empty()) wanted.set_game(game_);
-    if (seed_) wanted.set_seed(*seed_);
-    if (move_limit_) wanted.set_move_limit(*move_limit_);
-    if (wanted.has_game()) RETURN_IF_ERROR(GameId::FromName(wanted.game()).status());
-    return wanted;
+  proto::RunConfig SettingsIfNew() const {
+    // A trainer that relies on other machines will have many more cores than its own.
+    const bool clustered = local_.workers == 0 && local_.endpoints.BeyondLoopback();
+    const double core_minutes =
+        clustered ? INFINITY
+                  : minutes_.value_or(total_minutes_.value_or(INFINITY)) * local_.threads;
+    proto::RunConfig config;
+    config.mutable_network()->set_value_width(
+        ValueWidthFor(core_minutes, positions_.value_or(INT64_MAX)));
+    return config;
   }
 
   absl::Status PrintSummary(Trainer& trainer) const {
@@ -129,12 +124,12 @@ class Train : public Command {
   }
 
   const absl::Time started_ = absl::Now();
-  std::string game_, run_, listen_, config_file_;
-  std::vector<std::string> settings_;
-  std::optional<double> minutes_;
-  std::optional<int64_t> positions_, seed_;
-  int threads_ = AvailableCores();
-  std::optional<int> workers_, move_limit_;
+  std::string run_;
+  SettingsOptions settings_;
+  std::optional<double> minutes_, total_minutes_;
+  std::optional<int64_t> positions_;
+  std::optional<int> workers_;
+  LocalRunOptions local_ = {.threads = AvailableCores()};
 };
 
 const bool kRegistered =

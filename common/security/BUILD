@@ -1,0 +1,22 @@
+cc_library(
+    name = "security",
+    srcs = [
+        "certificates.cc",
+        "identity.cc",
+        "join_file.cc",
+        "secret_file.cc",
+    ],
+    hdrs = [
+        "certificates.h",
+        "identity.h",
+        "join_file.h",
+        "secret_file.h",
+    ],
+    visibility = ["//:pipeline"],
+    deps = [
+        "//common:address",
+        "//common:text_proto",
+        "//protos:security",
+        "@conda//:openssl",
+    ],
+)

@@ -1,0 +1,15 @@
+#ifndef COMMON_SECURITY_SECRET_FILE_H_
+#define COMMON_SECURITY_SECRET_FILE_H_
+
+#include <string_view>
+
+#include "base/file.h"
+
+namespace twinzero {
+
+// As WriteFileAtomically, but at no moment can anyone other than its owner read the file.
+absl::Status WriteSecretFile(const Path& path, std::string_view data);
+
+}  // namespace twinzero
+
+#endif  // COMMON_SECURITY_SECRET_FILE_H_

@@ -1,0 +1,73 @@
+#include "common/text_proto.h"
+
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "google/protobuf/io/tokenizer.h"
+#include "google/protobuf/text_format.h"
+
+namespace twinzero {
+namespace {
+
+constexpr uint64_t kMaxFileBytes = 1 << 20;
+
+class FirstError : public google::protobuf::io::ErrorCollector {
+ public:
+  void RecordError(int line, int column, std::string_view message) override {
+    if (text.empty()) {
+      place = absl::StrCat(line + 1, ":", column + 1);
+      text = message;
+    }
+  }
+
+  std::string place, text;
+};
+
+bool Parse(std::string_view text, google::protobuf::Message& message, FirstError& error) {
+  google::protobuf::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&error);
+  return parser.ParseFromString(text, &message);
+}
+
+// Undoes what editors do to a file: byte-order marks, UTF-16 and bare carriage returns. In UTF-16,
+// characters outside ASCII become escapes, which the format reads in strings and skips in comments.
+std::string PlainText(std::string_view bytes) {
+  std::string text;
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    const size_t low = bytes[0] == '\xFF' ? 0 : 1;
+    for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
+      const int unit =
+          static_cast<uint8_t>(bytes[at + low]) | static_cast<uint8_t>(bytes[at + 1 - low]) << 8;
+      text += unit < 128 ? std::string(1, static_cast<char>(unit))
+                         : absl::StrCat("\\u", absl::Hex(unit, absl::kZeroPad4));
+    }
+  } else {
+    text = absl::StripPrefix(bytes, "\xEF\xBB\xBF");
+  }
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+absl::Status ParseTextProto(std::string_view text, google::protobuf::Message& message) {
+  FirstError error;
+  return Parse(text, message, error) ? absl::OkStatus() : Invalid(error.text);
+}
+
+absl::Status ReadTextProto(const Path& path, google::protobuf::Message& message,
+                           std::string_view complaint) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxFileBytes));
+  FirstError error;
+  if (Parse(PlainText(bytes), message, error)) return absl::OkStatus();
+  return Invalid(path.string(), ":", error.place, ": ", complaint.empty() ? error.text : complaint);
+}
+
+std::string FormatTextProto(const google::protobuf::Message& message) {
+  std::string text;
+  google::protobuf::TextFormat::PrintToString(message, &text);
+  return text;
+}
+
+}  // namespace twinzero

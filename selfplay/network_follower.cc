@@ -1,0 +1,68 @@
+#include "selfplay/network_follower.h"
+
+#include <iostream>
+
+#include "common/backoff.h"
+
+namespace twinzero {
+
+NetworkFollower::NetworkFollower(TrainerClient& client)
+    : client_(client), thread_([this] { Run(); }) {}
+
+NetworkFollower::~NetworkFollower() {
+  const absl::MutexLock lock(mutex_);
+  stopping_ = true;
+}
+
+void NetworkFollower::Outdate(std::optional<int64_t> held) {
+  const absl::MutexLock lock(mutex_);
+  if (!network_ || network_->generation == held) outdated_ = true;
+}
+
+std::optional<FetchedNetwork> NetworkFollower::network() const {
+  const absl::MutexLock lock(mutex_);
+  return network_;
+}
+
+std::optional<int64_t> NetworkFollower::generation() const {
+  const absl::MutexLock lock(mutex_);
+  return network_ ? std::optional(network_->generation) : std::nullopt;
+}
+
+absl::Status NetworkFollower::status() const {
+  const absl::MutexLock lock(mutex_);
+  return status_;
+}
+
+void NetworkFollower::Run() {
+  Backoff backoff;
+  bool complained = false;
+  const auto called = [this] { return outdated_ || stopping_; };
+  const absl::MutexLock lock(mutex_);
+  while (true) {
+    mutex_.Await(absl::Condition(&called));
+    if (stopping_) return;
+    mutex_.unlock();
+    absl::StatusOr<FetchedNetwork> fetched = client_.FetchNetwork(std::nullopt);
+    mutex_.lock();
+    // After a failure too: the next acknowledgement shows that the trainer is worth asking again.
+    outdated_ = false;
+    const absl::Status& status = fetched.status();
+    if (status.ok()) {
+      network_ = *std::move(fetched);
+      backoff.Reset();
+    } else if (TrainerClient::IsRefusal(status)) {
+      status_ = status;
+      return;
+    } else {
+      // An outage is for the uploader to report.
+      if (!absl::IsUnavailable(status) && !absl::IsCancelled(status) &&
+          !std::exchange(complained, true)) {
+        std::cerr << "Will ask again for the network: " << status.message() << '\n';
+      }
+      mutex_.AwaitWithTimeout(absl::Condition(&stopping_), backoff.Next());
+    }
+  }
+}
+
+}  // namespace twinzero

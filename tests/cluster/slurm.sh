@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# Runs `twinzero cluster slurm` on a private one-node Slurm. Needs root, and Debian's slurmctld,
+# slurmd, slurm-client and munge.
+set -euo pipefail
+PATH=$PATH:/usr/sbin
+if ((EUID != 0)) || ! type slurmctld slurmd sbatch munged >/dev/null 2>&1; then
+  echo "SKIPPED: the Slurm test needs root, slurmctld, slurmd, slurm-client and munge."
+  exit
+fi
+# shellcheck source=tests/cluster/common.sh
+source "$(dirname "$0")/common.sh"
+
+chmod 755 "$scratch"
+(umask 077 && head -c 128 /dev/urandom >"$scratch/munge.key")
+start munged munged --foreground --force --key-file="$scratch/munge.key" --socket="$scratch/munge" \
+  --pid-file="$scratch/munged.pid" --seed-file="$scratch/munge.seed"
+eventually "munged starts" test -S "$scratch/munge"
+
+node=$(hostname -s)
+export SLURM_CONF=$scratch/slurm.conf
+mkdir "$scratch/state" "$scratch/spool"
+# A requeued job waits until its credential has expired.
+cat >"$SLURM_CONF" <<END
+ClusterName=test
+SlurmctldHost=$node(127.0.0.1)
+SlurmctldPort=$(free_port)
+SlurmdPort=$(free_port)
+SlurmUser=root
+AuthInfo=socket=$scratch/munge,cred_expire=10
+StateSaveLocation=$scratch/state
+SlurmdSpoolDir=$scratch/spool
+SlurmctldPidFile=$scratch/slurmctld.pid
+SlurmdPidFile=$scratch/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1,batch_sched_delay=0
+SlurmdParameters=config_overrides
+NodeName=$node NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
+PartitionName=main Nodes=ALL Default=YES
+PartitionName=cheap Nodes=ALL
+END
+start slurmctld slurmctld -D
+start slurmd slurmd -D
+node_is_idle() { [[ $(sinfo --noheader --partition=main --format=%t) == idle ]]; }
+eventually "the node is idle" node_is_idle
+
+run="$scratch/it's \$(a) %j run"
+before_finishing() { "$twinzero" cluster slurm --run "$run" --stop >/dev/null; }
+submit() {
+  "$twinzero" cluster slurm --game chess --run "$run" --workers 2 --account lab --partition main \
+    --worker-partition cheap --worker-threads 1 --trainer-threads 1 --evaluator-threads 1 \
+    --set network.value_width=64 --set league.nodes=8 "$@"
+}
+jobs_are() { (($("$twinzero" cluster slurm --run "$run" --show | grep -c "$1") == $2)); }
+job_of() { squeue --noheader --array --format='%i %j' | awk -v role="$1" '$2 ~ role { print $1; exit }'; }
+job_has() { scontrol show job "$1" | grep -q "$2"; }
+
+submit --print --minutes 5 | csplit --quiet --elide-empty-files --suppress-matched --prefix="$scratch/printed" - '/^### /' '{*}'
+expect "the printed scripts pass shellcheck" shellcheck "$scratch"/printed*
+expect "printing creates nothing" test ! -e "$run"
+expect "a failed submission is an error" fails "$twinzero" cluster slurm --game chess --run "$run" --worker-partition none
+expect "and leaves no job" jobs_are twinzero 0
+
+submit
+eventually "both workers join" has_workers "$run" 2
+eventually "the evaluator plays" above "$run" league_games 0
+expect "a second submission is refused" fails submit
+trainer=$(job_of trainer) worker=$(job_of worker)
+expect "the account is set" job_has "$trainer" Account=lab
+expect "the workers have their partition" job_has "$worker" Partition=cheap
+
+# A shorter limit brings on Slurm's own warning. With no saved address the trainer comes back on
+# another port, as it would on another node.
+cp "$run/join" "$scratch/first-join"
+rm "$run/address"
+scontrol update JobId="$trainer" TimeLimit=1
+eventually "the trainer is requeued at its time limit" job_has "$trainer" Restarts=1
+scontrol update JobId="$trainer" TimeLimit=60
+scancel --batch --signal=USR1 "$worker"
+steps=$(count "$run" steps) games=$(count "$run" games)
+eventually "it resumes from its last step" grep -q "Resuming.*step $steps," "$run/slurm/trainer.log"
+eventually "the workers find it again" has_workers "$run" 2
+eventually "and their games arrive" above "$run" games "$games"
+expect "one worker was requeued" job_has "$worker" Restarts=1
+expect "only the address has changed" test "$(diff "$scratch/first-join" "$run/join" | grep '^>' | cut -d: -f1)" = "> trainer"
+expect "no log has the token" fails grep -r "$(sed -n 's/^token: "\(.*\)"/\1/p' "$run/join")" "$run/slurm"
+
+"$twinzero" cluster slurm --run "$run" --stop
+expect "stopping ends every job" jobs_are twinzero 0
+expect "and drains the spools" test -z "$(find "$run/spool" -name '*.log')"
+
+before=$(count "$run" seconds)
+submit --minutes 0.3
+trainer=$(job_of trainer)
+eventually "the next submission trains" above "$run" seconds $((before + 8))
+scancel --batch --signal=USR1 "$trainer"
+eventually "the jobs end with the budget" jobs_are twinzero 0
+expect "after one requeue" job_has "$trainer" Restarts=1
+expect "the trainer succeeded" job_has "$trainer" JobState=COMPLETED
+expect "the budget was not counted afresh" fails above "$run" seconds $((before + 22))
+"$twinzero" verify --run "$run"

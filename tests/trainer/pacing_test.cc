@@ -1,0 +1,106 @@
+// The parts that set a cluster's pace. None reads a clock.
+#include "trainer/pacing.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "base/random.h"
+#include "common/backoff.h"
+#include "common/config.h"
+#include "trainer/service/bandwidth.h"
+#include "trainer/service/roster.h"
+
+namespace twinzero {
+namespace {
+
+const absl::Time kStart = absl::UnixEpoch();
+
+// Five minutes of workers who make `speed` positions a second at depth 1, and who hear of each
+// change three seconds late, for a learner that can take 100,000.
+void Simulate(DepthGovernor& governor, double speed, int64_t& positions, absl::Time& now) {
+  std::vector<double> depths(3, governor.depth());
+  for (int second = 0; second < 300; ++second) {
+    const double made = speed / depths[second], learnt = std::min(made, 1e5);
+    positions += static_cast<int64_t>(made);
+    governor.Learnt(learnt, absl::Seconds(learnt / 1e5));
+    governor.Review(positions, now += absl::Seconds(1));
+    depths.push_back(governor.depth());
+  }
+}
+
+TEST(DepthGovernor, TurnsASurplusIntoDepthAndBack) {
+  DepthGovernor governor(200);
+  int64_t positions = 0;
+  absl::Time now = kStart;
+  for (const auto [speed, depth] :
+       {std::pair(2e4, 1.0), {8e6, 100.0}, {1e9, 200.0}, {4e5, 5.0}, {7e4, 1.0}}) {
+    Simulate(governor, speed, positions, now);
+    EXPECT_NEAR(governor.depth(), depth, depth / 100) << speed;
+  }
+  EXPECT_EQ(SelfPlayAt({}, 0, 5).simulations(), 5 * SelfPlayAt({}, 0).simulations());
+  EXPECT_EQ(SelfPlayAt({}, 0, 1e30).simulations(), kMaxSimulations);
+}
+
+TEST(PublishingInterval, WaitsForTheLastNetworkToReachEveryone) {
+  EXPECT_EQ(PublishingInterval(1e6, absl::Seconds(1)), absl::Seconds(10));
+  EXPECT_EQ(PublishingInterval(1, absl::Seconds(27)), absl::Seconds(27));
+}
+
+TEST(Bandwidth, NoSpanOfTimeGetsMoreThanItsShare) {
+  Bandwidth bandwidth(1000);
+  Random random(1);
+  absl::Time now = kStart;
+  std::vector<absl::Time> starts;
+  for (int request = 0; request < 300; ++request) {
+    now += absl::Milliseconds(random.Below(20) == 0 ? 3000 : 1);
+    starts.push_back(*bandwidth.Reserve(100, now));
+    ASSERT_GE(starts.back(), now);
+    for (int first = 0; first < request; ++first) {
+      ASSERT_GE(starts.back() - starts[first] + Bandwidth::kBurst,
+                bandwidth.TimeFor(100 * (request - first)));
+    }
+  }
+  bandwidth.Charge(1'000'000, now);
+  EXPECT_EQ(bandwidth.Reserve(1, now), std::nullopt);
+  now += absl::Hours(1);
+  EXPECT_EQ(bandwidth.Reserve(1, now), now);
+}
+
+TEST(Roster, GivesSpeedAndLagAndExpiresTheSilent) {
+  Roster roster(2);
+  std::vector<std::string> hung_up;
+  const int64_t busy = *roster.Join([&] { hung_up.emplace_back("busy"); }, kStart);
+  roster.Join([&] { hung_up.emplace_back("silent"); }, kStart);
+  EXPECT_EQ(roster.Join([] {}, kStart), std::nullopt);
+  proto::WorkerReport report;
+  report.set_generation(7);
+  proto::Acknowledgement reply;
+  reply.set_positions(500);
+  absl::Time now = kStart;
+  while (hung_up.empty()) {
+    roster.Heard(busy, report, now += absl::Milliseconds(500));
+    roster.Answered(busy, reply, now);
+    roster.Expire(now);
+  }
+  EXPECT_EQ(hung_up, std::vector<std::string>{"silent"});
+  EXPECT_EQ(now - kStart, Roster::kLongestSilence + absl::Milliseconds(500));
+  const std::vector<proto::WorkerStatus> workers = roster.List(10, now);
+  EXPECT_NEAR(workers[0].positions_per_second(), 1000, 20);
+  EXPECT_EQ(workers[0].network_lag(), 3);
+  EXPECT_FALSE(workers[1].has_network_lag());
+}
+
+TEST(Backoff, GrowsToALimitAndDiffersBetweenClients) {
+  std::set<int64_t> tenths;
+  for (int client = 0; client < 200; ++client) {
+    Backoff backoff(client);
+    EXPECT_LE(backoff.Next(), Backoff::kFirst);
+    for (int attempt = 0; attempt < 20; ++attempt) EXPECT_LE(backoff.Next(), Backoff::kLongest);
+    tenths.insert(backoff.Next() / absl::Milliseconds(100));
+  }
+  EXPECT_GE(tenths.size(), 20U);
+}
+
+}  // namespace
+}  // namespace twinzero

@@ -1,0 +1,28 @@
+#ifndef TOOLS_CLI_CLIENT_OPTIONS_H_
+#define TOOLS_CLI_CLIENT_OPTIONS_H_
+
+#include <string>
+#include <vector>
+
+#include "common/security/join_file.h"
+#include "tools/cli/command.h"
+
+namespace twinzero {
+
+// The options that `selfplay` and `evaluate` share, followed by `own`.
+inline std::vector<Option> ClientOptions(Contact& trainer, std::string& health,
+                                         const std::vector<Option>& own) {
+  std::vector<Option> options = {
+      {"--trainer", &trainer.address, "The trainer's HOST:PORT (default: the join file's)"},
+      {"--join", &trainer.join_file, "A copy of the run's join file, for a trainer that uses TLS"},
+      {"--insecure", &trainer.insecure, "Use neither TLS nor a token, even beyond loopback"},
+      {"--run-id", &trainer.run_id, "Refuse a trainer of any other run"},
+      {"--health", &health, "HOST:PORT on which to answer gRPC health checks"},
+  };
+  options.insert(options.end(), own.begin(), own.end());
+  return options;
+}
+
+}  // namespace twinzero
+
+#endif  // TOOLS_CLI_CLIENT_OPTIONS_H_

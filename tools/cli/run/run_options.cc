@@ -1,0 +1,53 @@
+#include "tools/cli/run/run_options.h"
+
+#include "base/status_macros.h"
+#include "common/config.h"
+#include "trainer/run_setup.h"
+
+namespace twinzero {
+
+void SettingsOptions::AddTo(std::vector<Option>& options) {
+  options.insert(options.end(),
+                 {{"--game", &game_, "chess or xiangqi; a run remembers it"},
+                  {"--seed", &seed_,
+                   "Decides the first weights, the openings and the batches (default: random)"},
+                  {"--config", &config_file_, "Settings in protobuf text format"},
+                  {"--set", &settings_, "One setting, such as self_play.simulations=64"},
+                  {"--move-limit",
+                   &move_limit_,
+                   "Xiangqi is drawn after this many moves without a capture (default: 60)",
+                   false,
+                   {{1, RuleSettings::kMaxMoveLimit}}}});
+}
+
+absl::StatusOr<proto::RunConfig> SettingsOptions::Wanted() const {
+  proto::RunConfig wanted;
+  if (!config_file_.empty()) {
+    ASSIGN_OR_RETURN(wanted, ReadConfig(config_file_));
+  }
+  for (const std::string& setting : settings_) {
+    ASSIGN_OR_RETURN(const proto::RunConfig one, ParseSetting(setting));
+    ApplySettings(one, wanted);
+  }
+  if (!game_.empty()) wanted.set_game(game_);
+  if (seed_) wanted.set_seed(*seed_);
+  if (move_limit_) wanted.set_move_limit(*move_limit_);
+  if (wanted.has_game()) RETURN_IF_ERROR(GameId::FromName(wanted.game()).status());
+  return wanted;
+}
+
+void AddCertificateOptions(CertificateFiles& files, std::vector<Option>& options) {
+  options.insert(options.end(), {{"--tls-cert", &files.chain,
+                                  "Your own certificate chain, in PEM (default: a generated one)"},
+                                 {"--tls-key", &files.key, "Its private key"},
+                                 {"--tls-ca", &files.authority,
+                                  "The authority that issued it, unless the chain has its root"}});
+}
+
+absl::StatusOr<std::string> RunOrDefault(const std::string& run, const proto::RunConfig& wanted) {
+  if (!run.empty()) return run;
+  if (wanted.has_game()) return "runs/" + wanted.game();
+  return Invalid("give --game chess or --game xiangqi, or --run DIR to resume");
+}
+
+}  // namespace twinzero

@@ -1,0 +1,65 @@
+// `twinzero cluster kubernetes`: writes manifests.
+#include <iostream>
+
+#include "base/status_macros.h"
+#include "common/security/secret_file.h"
+#include "tools/cli/run/figures.h"
+#include "tools/cluster/manifests.h"
+
+namespace twinzero {
+namespace {
+
+class Kubernetes : public Command {
+ public:
+  std::vector<Option> Options() override {
+    std::vector<Option> options = {
+        {"--out", &out_, "The folder to write. Using it again keeps the token and the certificate",
+         /*required=*/true},
+        {"--image", &site_.image, "The image built from the Dockerfile", /*required=*/true},
+        {"--name", &site_.name, "The start of every object's name"},
+        {"--storage-class", &site_.storage_class, "For the run's volume (default: the cluster's)"},
+        {"--volume-gigabytes",
+         &site_.volume_gigabytes,
+         "The size of the run's volume",
+         false,
+         {{1, 1e6}}},
+    };
+    plan_.AddTo(options);
+    return options;
+  }
+
+  absl::Status Run() override {
+    RETURN_IF_ERROR(site_.Check());
+    ASSIGN_OR_RETURN(const proto::RunConfig wanted, plan_.settings.Wanted());
+    if (!wanted.has_game()) return Invalid("give --game chess or --game xiangqi");
+    const Path out = out_;
+    // The run is in the cluster, so the settings are checked as if for a new one.
+    RETURN_IF_ERROR(plan_.Resolve(wanted, out / "identity"));
+    if (const int games = plan_.config.storage().max_game_megabytes();
+        games > 900 * site_.volume_gigabytes) {
+      return Invalid("storage.max_game_megabytes is ", games,
+                     ", which could fill the volume; lower it, or raise --volume-gigabytes");
+    }
+    RETURN_IF_ERROR(CreateDirectories(out));
+    ASSIGN_OR_RETURN(const proto::Identity identity,
+                     EnsureIdentity(out / "identity", plan_.certificate));
+    RETURN_IF_ERROR(WriteSecretFile(out / "secrets.yaml", SecretManifests(site_, identity)));
+    RETURN_IF_ERROR(WriteFileAtomically(out / "workloads.yaml", WorkloadManifests(site_, plan_)));
+    std::cout << "Wrote workloads.yaml, and secrets.yaml and identity, which are secret. Start the "
+                 "run with:\n"
+              << "  kubectl apply -f " << ShellWord(out_) << '\n';
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string out_;
+  KubernetesSite site_;
+  ClusterPlan plan_;
+};
+
+const bool kRegistered = RegisterCommand<Kubernetes>(
+    "cluster kubernetes", "Writes manifests for a trainer, workers and an evaluator.",
+    "twinzero cluster kubernetes --game chess --image twinzero:0.1.0 --workers 16 --out manifests");
+
+}  // namespace
+}  // namespace twinzero

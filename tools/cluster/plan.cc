@@ -1,0 +1,74 @@
+#include "tools/cluster/plan.h"
+
+#include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "common/config.h"
+#include "trainer/run_setup.h"
+#include "trainer/store/run_snapshot.h"
+
+namespace twinzero {
+namespace {
+
+class Cluster : public Command {
+ public:
+  std::vector<Option> Options() override { return {}; }
+  absl::Status Run() override { return Invalid("say which scheduler: slurm or kubernetes"); }
+};
+
+const bool kRegistered =
+    RegisterCommand<Cluster>("cluster", "Launches a run on Slurm or Kubernetes.",
+                             "twinzero cluster slurm --game chess --workers 16 --minutes 600");
+
+void AddAllocation(const std::string& role, Allocation& allocation, std::vector<Option>& options) {
+  options.insert(
+      options.end(),
+      {{"--" + role + "-threads",
+        &allocation.threads,
+        "Cores for each " + role,
+        false,
+        {{1, 1024}}},
+       {"--" + role + "-megabytes", &allocation.megabytes, "Its memory", false, {{100, 1e8}}},
+       {"--" + role + "-gpus", &allocation.gpus, "Its GPUs", false, {{0, 1}}}});
+}
+
+}  // namespace
+
+void ClusterPlan::AddTo(std::vector<Option>& options) {
+  settings.AddTo(options);
+  options.insert(options.end(), {{"--minutes",
+                                  &minutes,
+                                  "Training time, over all restarts (default: until stopped)",
+                                  false,
+                                  {{0.01, 1e7}}},
+                                 {"--workers", &workers, "Self-play jobs", false, {{1, 16'384}}}});
+  AddAllocation("trainer", trainer, options);
+  AddAllocation("worker", worker, options);
+  AddAllocation("evaluator", evaluator, options);
+  AddCertificateOptions(certificate, options);
+}
+
+absl::Status ClusterPlan::Resolve(const proto::RunConfig& wanted, const Path& folder) {
+  ASSIGN_OR_RETURN(config, ResolveConfig({folder}, wanted, {}));
+  if (workers > config.cluster().max_workers()) {
+    return Invalid("--workers is above cluster.max_workers, which is ",
+                   config.cluster().max_workers());
+  }
+  const auto threads = [](const Allocation& each) {
+    return absl::StrCat("--threads=", each.threads);
+  };
+  trainer_arguments = {"train", threads(trainer), "--workers=0", "--no-evaluator"};
+  for (const std::string& setting : SettingsOf(wanted))
+    trainer_arguments.push_back("--set=" + setting);
+  if (minutes) {
+    const absl::StatusOr<RunSnapshot> run = RunSnapshot::Read(folder);
+    if (!absl::IsNotFound(run.status())) RETURN_IF_ERROR(run.status());
+    const double spent = run.ok() ? run->newest().seconds / 60 : 0;
+    trainer_arguments.push_back(absl::StrFormat("--total-minutes=%.3f", spent + *minutes));
+  }
+  worker_arguments = {"selfplay", threads(worker)};
+  evaluator_arguments = AnchorArguments(config.league());
+  evaluator_arguments.insert(evaluator_arguments.begin(), {"evaluate", threads(evaluator)});
+  return absl::OkStatus();
+}
+
+}  // namespace twinzero

@@ -1,0 +1,178 @@
+// `twinzero cluster slurm`: submits, shows and stops a run's jobs.
+#include <unistd.h>
+
+#include <iostream>
+#include <span>
+
+#include "absl/time/clock.h"
+#include "base/status_macros.h"
+#include "tools/cli/run/figures.h"
+#include "tools/cli/run/local_processes.h"
+#include "tools/cluster/slurm_scripts.h"
+#include "trainer/store/run_folder.h"
+
+namespace twinzero {
+namespace {
+
+constexpr absl::Duration kCommandTime = absl::Minutes(2);
+// Slurm's own grace between TERM and KILL is 30 seconds by default.
+constexpr absl::Duration kDrainTime = absl::Seconds(45);
+
+// The standard output of one of Slurm's commands. Its complaints go to our standard error.
+absl::StatusOr<std::string> Ask(const std::vector<std::string>& argv, const Path& directory = {}) {
+  if (!FindProgram(argv[0])) {
+    return absl::NotFoundError(absl::StrCat(
+        argv[0],
+        " is not on PATH; run this on a Slurm login node, or give --print for the scripts"));
+  }
+  ASSIGN_OR_RETURN(const auto process,
+                   Subprocess::Start(argv, {.pipes = true, .directory = directory}));
+  std::string output;
+  for (auto line = process->ReadLine(kCommandTime); line.ok();
+       line = process->ReadLine(kCommandTime)) {
+    absl::StrAppend(&output, *line, "\n");
+  }
+  const std::optional<ExitStatus> exit = process->Wait(absl::Seconds(5));
+  if (exit && exit->ok()) return output;
+  return absl::UnavailableError(absl::StrCat(argv[0], " ", exit ? exit->Text() : "did not answer"));
+}
+
+class Slurm : public Command {
+ public:
+  std::vector<Option> Options() override {
+    std::vector<Option> options = {
+        {"--run", &run_, "The run's folder, which every node must see (default: runs/GAME)"},
+        {"--print", &print_, "Only print the scripts"},
+        {"--show", &show_, "List the run's jobs"},
+        {"--stop", &stop_, "Stop the run's jobs, saving everything"},
+        {"--account", &site_.account, "Slurm's account"},
+        {"--partition", &site_.partition, "Slurm's partition"},
+        {"--qos", &site_.qos, "Slurm's quality of service"},
+        {"--worker-partition", &site_.worker_partition, "Another partition for the workers"},
+        {"--worker-qos", &site_.worker_qos, "Another quality of service for the workers"},
+        {"--job-minutes",
+         &site_.job_minutes,
+         "Each job's time limit, at which it is requeued",
+         false,
+         {{SlurmSite::kLeastJobMinutes, 1e6}}},
+        {"--program", &program_, "The twinzero that the nodes run (default: this one)"},
+    };
+    plan_.AddTo(options);
+    return options;
+  }
+
+  absl::Status Run() override {
+    if (print_ + show_ + stop_ > 1) return Invalid("give only one of --print, --show and --stop");
+    ASSIGN_OR_RETURN(const proto::RunConfig wanted, plan_.settings.Wanted());
+    ASSIGN_OR_RETURN(run_, RunOrDefault(run_, wanted));
+    ASSIGN_OR_RETURN(site_.run, Absolute(run_));
+    if (show_) return Show();
+    if (stop_) return Stop();
+
+    ASSIGN_OR_RETURN(site_.program, program_.empty() ? OwnProgram() : Absolute(program_));
+    RETURN_IF_ERROR(plan_.Resolve(wanted, site_.run));
+    if (print_ && !plan_.certificate.empty()) {
+      return Invalid("--print saves nothing, so give --tls-cert to a call that submits or trains");
+    }
+    ASSIGN_OR_RETURN(const auto scripts, SlurmScripts(plan_, site_));
+    if (!print_) return Submit(scripts);
+    for (size_t index = 0; index < scripts.size(); ++index) {
+      std::cout << "### " << kSlurmRoles[index] << ".sh\n" << scripts[index] << '\n';
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  // One folder has one such path, so that its jobs have one name.
+  static absl::StatusOr<Path> Absolute(const Path& path) {
+    std::error_code error;
+    Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    if (error) return absl::ErrnoToStatus(error.value(), "cannot find " + path.string());
+    return whole.has_filename() ? whole : whole.parent_path();
+  }
+
+  // A line for each job of the roles; empty if there is none.
+  absl::StatusOr<std::string> Jobs(std::span<const std::string_view> roles) const {
+    std::string names;
+    for (const std::string_view role : roles) {
+      absl::StrAppend(&names, names.empty() ? "" : ",", SlurmJobName(site_.run, role));
+    }
+    return Ask({"squeue", "--noheader", "--all", absl::StrCat("--user=", getuid()),
+                "--name=" + names, "--format=%18i %28j %11T %11M %R"});
+  }
+
+  absl::Status Show() const {
+    ASSIGN_OR_RETURN(const std::string jobs, Jobs(kSlurmRoles));
+    std::cout << (jobs.empty() ? "The run has no jobs.\n" : jobs);
+    return absl::OkStatus();
+  }
+
+  absl::Status Cancel(std::span<const std::string_view> roles) const {
+    for (const std::string_view role : roles) {
+      RETURN_IF_ERROR(Ask({"scancel", absl::StrCat("--user=", getuid()),
+                           "--name=" + SlurmJobName(site_.run, role)})
+                          .status());
+    }
+    for (const absl::Time end = absl::Now() + kDrainTime; absl::Now() < end;) {
+      ASSIGN_OR_RETURN(const std::string jobs, Jobs(roles));
+      if (jobs.empty()) return absl::OkStatus();
+      absl::SleepFor(absl::Seconds(1));
+    }
+    return absl::DeadlineExceededError("some jobs are still ending; --show lists them");
+  }
+
+  // The trainer goes last, so that it takes the workers' last games.
+  absl::Status Stop() const {
+    absl::Status status = Cancel(std::span(kSlurmRoles).subspan(1));
+    status.Update(Cancel(std::span(kSlurmRoles).first(1)));
+    if (status.ok()) std::cout << "The run has no jobs.\n";
+    return status;
+  }
+
+  absl::Status Submit(const std::array<std::string, 3>& scripts) const {
+    ASSIGN_OR_RETURN(const std::string running, Jobs(kSlurmRoles));
+    if (!running.empty()) return Invalid(run_, " already has jobs; see --show, or --stop them");
+    const Path folder = site_.run / "slurm";
+    RETURN_IF_ERROR(CreateDirectories(folder));
+    RETURN_IF_ERROR(EnsureIdentity(RunFolder{site_.run}.identity(), plan_.certificate).status());
+    std::string trainer;
+    for (size_t index = 0; index < scripts.size(); ++index) {
+      const absl::StatusOr<std::string> job =
+          SubmitOne(folder / absl::StrCat(kSlurmRoles[index], ".sh"), scripts[index], trainer);
+      if (!job.ok()) {
+        // Half a cluster would only burn its allocation.
+        Cancel(kSlurmRoles).IgnoreError();
+        return job.status();
+      }
+      if (index == 0) trainer = *job;
+      std::cout << "The " << kSlurmRoles[index] << " job is " << *job << ".\n";
+    }
+    std::cout << "The scripts and logs are in " << folder.string() << ". Follow the run with:\n"
+              << "  twinzero status --run " << ShellWord(run_) << '\n';
+    return absl::OkStatus();
+  }
+
+  // Returns the job's id. It does not start before the job `after`, if one is named.
+  static absl::StatusOr<std::string> SubmitOne(const Path& file, const std::string& script,
+                                               const std::string& after) {
+    RETURN_IF_ERROR(WriteFileAtomically(file, script));
+    std::vector<std::string> argv = {"sbatch", "--parsable"};
+    if (!after.empty()) argv.push_back("--dependency=after:" + after);
+    argv.push_back(file.filename());
+    ASSIGN_OR_RETURN(const std::string answer, Ask(argv, file.parent_path()));
+    // The answer is "ID" or "ID;CLUSTER".
+    return answer.substr(0, answer.find_first_of(";\n"));
+  }
+
+  std::string run_, program_;
+  bool print_ = false, show_ = false, stop_ = false;
+  SlurmSite site_;
+  ClusterPlan plan_;
+};
+
+const bool kRegistered = RegisterCommand<Slurm>(
+    "cluster slurm", "Submits a trainer, workers and an evaluator, or shows or stops them.",
+    "twinzero cluster slurm --game chess --workers 16 --minutes 600 --partition cpu");
+
+}  // namespace
+}  // namespace twinzero

@@ -1,0 +1,129 @@
+#include "tools/cluster/slurm_scripts.h"
+
+#include <algorithm>
+
+#include "absl/crc/crc32c.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "base/status_macros.h"
+#include "tools/cli/run/figures.h"
+
+namespace twinzero {
+namespace {
+
+// Every script's middle. A signal only interrupts `wait`, so the program runs in the background.
+constexpr std::string_view kSupervise = R"sh(
+# Slurm sends USR1 a minute before the time limit, and TERM on preemption or scancel.
+child='' timed_out='' stopped=''
+trap 'timed_out=1; [[ -z $child ]] || kill -TERM "$child"' USR1
+trap 'stopped=1; [[ -z $child ]] || kill -TERM "$child"' TERM
+
+# Runs a command to its end, and leaves its exit status in $status.
+supervise() {
+  status=1
+  [[ -z $timed_out$stopped ]] || return
+  "$@" &
+  child=$!
+  while kill -0 "$child" 2>/dev/null; do wait "$child"; done
+  wait "$child"
+  status=$?
+  child=''
+}
+
+# Requeues a job that ran out of time, or that crashed after working for a while.
+requeue_if_cut_short() {
+  [[ -z $stopped ]] || exit "$status"
+  [[ -n $timed_out ]] || ((status > 128 && SECONDS > 300)) || return
+  job=$SLURM_JOB_ID
+  [[ -z ${SLURM_ARRAY_TASK_ID:-} ]] || job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+  scontrol requeue "$job" && exit
+}
+
+)sh";
+
+constexpr std::string_view kAwaitJoinFile =
+    R"sh(# The trainer rewrites this file wherever it starts, and a client reads it again on reconnecting.
+while [[ ! -e $run/join && -z $timed_out$stopped ]] && ((SECONDS < 600)); do sleep 1; done
+)sh";
+
+// These go into #SBATCH lines, which have no dependable quoting.
+absl::Status AddDirective(std::string_view name, const std::string& value, std::string& lines) {
+  const auto plain = [](char letter) {
+    return absl::ascii_isalnum(letter) ||
+           std::string_view("_.,-+@/:").find(letter) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(value, plain)) {
+    return Invalid("the ", name, " may have only letters, digits and _.,-+@/:");
+  }
+  if (!value.empty()) absl::StrAppend(&lines, "#SBATCH --", name, "=", value, "\n");
+  return absl::OkStatus();
+}
+
+// All of a script up to the line that runs the program.
+absl::StatusOr<std::string> Preamble(const SlurmSite& site, std::string_view role,
+                                     const Allocation& allocation, int array_size) {
+  std::string script = absl::StrFormat(
+      "#!/bin/bash\n#SBATCH --job-name=%s\n#SBATCH --nodes=1\n#SBATCH --ntasks=1\n"
+      "#SBATCH --cpus-per-task=%d\n#SBATCH --mem=%dM\n#SBATCH --time=%d\n#SBATCH --requeue\n"
+      "#SBATCH --signal=B:USR1@60\n#SBATCH --open-mode=append\n#SBATCH --output=%s%s.log\n",
+      SlurmJobName(site.run, role), allocation.threads, allocation.megabytes, site.job_minutes,
+      role, array_size > 0 ? "-%a" : "");
+  if (array_size > 0) absl::StrAppend(&script, "#SBATCH --array=0-", array_size - 1, "\n");
+  if (allocation.gpus > 0) absl::StrAppend(&script, "#SBATCH --gres=gpu:", allocation.gpus, "\n");
+  const auto choose = [&](const std::string& workers, const std::string& all) {
+    return role == "worker" && !workers.empty() ? workers : all;
+  };
+  RETURN_IF_ERROR(AddDirective("account", site.account, script));
+  RETURN_IF_ERROR(AddDirective("partition", choose(site.worker_partition, site.partition), script));
+  RETURN_IF_ERROR(AddDirective("qos", choose(site.worker_qos, site.qos), script));
+  return absl::StrCat(script, "set -u\ntwinzero=", ShellWord(site.program.string()),
+                      "\nrun=", ShellWord(site.run.string()), "\n", kSupervise);
+}
+
+std::string Supervised(const std::vector<std::string>& arguments, std::string_view more) {
+  std::string line = "supervise \"$twinzero\"";
+  for (const std::string& argument : arguments) absl::StrAppend(&line, " ", ShellWord(argument));
+  return absl::StrCat(line, " \\\n  ", more, "\n");
+}
+
+std::string TrainerBody(const ClusterPlan& plan, const SlurmSite& site) {
+  return absl::StrCat(
+      R"sh(address=$(sinfo --noheader --Node --nodes="$SLURMD_NODENAME" --format=%o | head -n 1))sh",
+      "\n",
+      Supervised(plan.trainer_arguments,
+                 R"sh(--run="$run" --listen=0.0.0.0:0 --advertise="${address:-$HOSTNAME}")sh"),
+      // With a budget, success means that it is spent.
+      plan.minutes ? "((status == 0)) || " : "", "requeue_if_cut_short\n",
+      "# The run has ended or failed, so the other jobs have no more to do.\n",
+      "scancel --user=\"$SLURM_JOB_USER\" --name=", SlurmJobName(site.run, "worker"), "\n",
+      "scancel --user=\"$SLURM_JOB_USER\" --name=", SlurmJobName(site.run, "evaluator"), "\n",
+      "exit \"$status\"\n");
+}
+
+std::string ClientBody(const std::vector<std::string>& arguments, std::string_view more) {
+  return absl::StrCat(kAwaitJoinFile,
+                      Supervised(arguments, absl::StrCat("--join=\"$run/join\"", more)),
+                      "requeue_if_cut_short\nexit \"$status\"\n");
+}
+
+}  // namespace
+
+std::string SlurmJobName(const Path& run, std::string_view role) {
+  return absl::StrFormat("twinzero-%08x-%s",
+                         static_cast<uint32_t>(absl::ComputeCrc32c(run.string())), role);
+}
+
+absl::StatusOr<std::array<std::string, 3>> SlurmScripts(const ClusterPlan& plan,
+                                                        const SlurmSite& site) {
+  ASSIGN_OR_RETURN(const std::string trainer, Preamble(site, "trainer", plan.trainer, 0));
+  ASSIGN_OR_RETURN(const std::string worker, Preamble(site, "worker", plan.worker, plan.workers));
+  ASSIGN_OR_RETURN(const std::string evaluator, Preamble(site, "evaluator", plan.evaluator, 0));
+  // The spool is in the run's folder, so a worker finds it again on another node.
+  constexpr std::string_view kOwnSpool =
+      R"sh( --spool="$run/spool/slurm-$SLURM_ARRAY_TASK_ID" --name="$SLURMD_NODENAME/$SLURM_ARRAY_TASK_ID")sh";
+  return std::array{trainer + TrainerBody(plan, site),
+                    worker + ClientBody(plan.worker_arguments, kOwnSpool),
+                    evaluator + ClientBody(plan.evaluator_arguments, "")};
+}
+
+}  // namespace twinzero

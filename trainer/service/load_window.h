@@ -1,0 +1,18 @@
+#ifndef TRAINER_SERVICE_LOAD_WINDOW_H_
+#define TRAINER_SERVICE_LOAD_WINDOW_H_
+
+#include "engine/rules/game_id.h"
+#include "trainer/replay/window.h"
+#include "trainer/store/game_index.h"
+
+namespace twinzero {
+
+// Fills a window from the stored games, reading no segment that lies wholly before it. Returns how
+// many bytes of them were damaged beyond mending.
+absl::StatusOr<uint64_t> LoadWindow(const RunFolder& folder, const GameIndex& index,
+                                    const Rules& rules, const proto::ReplayConfig& config,
+                                    ReplayWindow& window);
+
+}  // namespace twinzero
+
+#endif  // TRAINER_SERVICE_LOAD_WINDOW_H_

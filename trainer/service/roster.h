@@ -1,0 +1,59 @@
+#ifndef TRAINER_SERVICE_ROSTER_H_
+#define TRAINER_SERVICE_ROSTER_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+#include "protos/live.pb.h"
+#include "protos/trainer.pb.h"
+
+namespace twinzero {
+
+// The workers that are connected, one for each upload stream. It reads no clock. Thread-safe.
+class Roster {
+ public:
+  // Pings find a dead machine sooner. This is for a process that answers them and does no more.
+  static constexpr absl::Duration kLongestSilence = absl::Minutes(2);
+
+  explicit Roster(int capacity) : capacity_(capacity) {}
+
+  // Gives the worker a number, unless the roster is full. `hang_up` ends its stream, and is not
+  // called once Leave has returned.
+  std::optional<int64_t> Join(std::function<void()> hang_up, absl::Time now);
+  void Leave(int64_t worker);
+
+  void Heard(int64_t worker, const proto::WorkerReport& report, absl::Time now);
+  void Answered(int64_t worker, const proto::Acknowledgement& reply, absl::Time now);
+
+  // Hangs up on those that have been silent for too long.
+  void Expire(absl::Time now);
+
+  // In the order in which they joined.
+  std::vector<proto::WorkerStatus> List(int64_t newest_generation, absl::Time now) const;
+  int size() const;
+
+ private:
+  struct Member {
+    std::function<void()> hang_up;
+    absl::Time joined;
+    absl::Time last_heard;
+    absl::Time last_answered;
+    std::optional<int64_t> generation = {};
+    double recent_positions = 0;  // Decaying, as of last_answered.
+    proto::WorkerStatus status = {};
+  };
+
+  const int capacity_;
+  mutable absl::Mutex mutex_;
+  std::map<int64_t, Member> members_;
+  int64_t joined_ = 0;
+};
+
+}  // namespace twinzero
+
+#endif  // TRAINER_SERVICE_ROSTER_H_

@@ -92,6 +92,45 @@ std::string DescribeChanges(const proto::RunConfig& before, const proto::RunConf
   return changes;
 }
 
+absl::StatusOr<proto::RunConfig> Preset(std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> kPresets[] = {
+      {"laptop", ""},
+      {"server", R"(network { value_width: 512 policy_width: 128 }
+                    self_play { simulations: 96 }
+                    replay { min_positions: 200000 max_positions: 50000000 }
+                    learner { batch_size: 1536 }
+                    storage { checkpoint_seconds: 60 })"},
+      {"gpu", R"(network { blocks: 10 channels: 128 }
+                 self_play { simulations: 64 }
+                 replay { window_share: 0.1 min_positions: 250000 }
+                 learner { batch_size: 512 batch_growth: 0.2 reuse: 4 learning_rate: 0.001 weight_decay: 0.05 }
+                 storage { checkpoint_seconds: 120 }
+                 league { lease_seconds: 600 })"}};
+  for (const auto& [each, text] : kPresets) {
+    if (each != name) continue;
+    proto::RunConfig config;
+    RETURN_IF_ERROR(ParseTextProto(text, config));
+    return config;
+  }
+  return Invalid("'", name, "' is not a preset; give laptop, server or gpu");
+}
+
+proto::RunConfig SettingsToContinue(const Network& network) {
+  proto::RunConfig config;
+  config.set_game(network.rules().game.name());
+  config.set_move_limit(network.rules().settings.move_limit);
+  proto::NetworkConfig& shape = *config.mutable_network();
+  if (network.tower() != nullptr) {
+    shape.set_blocks(network.tower()->shape.blocks);
+    shape.set_channels(network.tower()->shape.channels);
+  } else {
+    shape.set_blocks(0);
+    shape.set_value_width(network.weights().shape.value_width);
+    shape.set_policy_width(network.weights().shape.policy_width);
+  }
+  return config;
+}
+
 int ValueWidthFor(double core_minutes, double positions) {
   const int narrow = proto::NetworkConfig().value_width();
   return core_minutes < 60 || positions < 15e6 ? narrow : 2 * narrow;
@@ -120,6 +159,10 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
   }
   RETURN_IF_ERROR(CheckWidth("network.value_width", config.network().value_width()));
   RETURN_IF_ERROR(CheckWidth("network.policy_width", config.network().policy_width()));
+  if (config.network().blocks() != 0) {
+    RETURN_IF_ERROR(WithContext(
+        TowerShape{config.network().blocks(), config.network().channels()}.Check(), "network"));
+  }
 
   absl::Status status;
   const auto check = [&](std::string_view name, double value, double least, double most) {
@@ -139,6 +182,7 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
   check("self_play.resign_value", play.resign_value(), 0, 1);
   check("self_play.resign_plies", play.resign_plies(), 1, 1000);
   check("self_play.played_out_share", play.played_out_share(), 0, 1);
+  check("self_play.games_in_flight", play.games_in_flight(), 1, 4096);
   const proto::ReplayConfig& replay = config.replay();
   check("replay.window_share", replay.window_share(), 0, 1);
   check("replay.max_positions", replay.max_positions(), 1, 2e9);

@@ -32,6 +32,12 @@ std::string FormatConfig(const proto::RunConfig& config);
 // What differs between two configurations, a line for each setting.
 std::string DescribeChanges(const proto::RunConfig& before, const proto::RunConfig& after);
 
+// The settings in which laptop, server or gpu differs from the defaults.
+absl::StatusOr<proto::RunConfig> Preset(std::string_view name);
+
+// A network's rules and shape.
+proto::RunConfig SettingsToContinue(const Network& network);
+
 // The value trunk's width for a new run whose budget is so many core-minutes or positions, either
 // of which may be infinite. A wider one learns more from many games, but plays fewer.
 int ValueWidthFor(double core_minutes, double positions);

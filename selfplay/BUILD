@@ -2,8 +2,15 @@ package(default_visibility = ["//:front_ends"])
 
 cc_library(
     name = "game_player",
-    srcs = ["game_player.cc"],
-    hdrs = ["game_player.h"],
+    srcs = [
+        "batch_player.cc",
+        "game_in_progress.h",
+        "game_player.cc",
+    ],
+    hdrs = [
+        "batch_player.h",
+        "game_player.h",
+    ],
     deps = [
         "//common:game_record",
         "//engine/search",

@@ -13,8 +13,8 @@
 
 namespace twinzero {
 
-// Plays a network against itself, one game after another. One seed gives one series of games.
-// Not thread-safe.
+// Plays a sparse network against itself, one game after another. One seed gives one series of
+// games. Not thread-safe.
 class GamePlayer {
  public:
   static absl::StatusOr<std::unique_ptr<GamePlayer>> Create(const Rules& rules, uint64_t seed);

@@ -13,6 +13,7 @@
 #include "common/compute_slots.h"
 #include "common/game_record.h"
 #include "common/printable.h"
+#include "selfplay/batch_player.h"
 #include "selfplay/game_player.h"
 #include "selfplay/uploader.h"
 
@@ -59,11 +60,16 @@ class Worker {
     Random seeds(options_.seed ? *options_.seed : FreshSeed());
     for (int index = 0; index < options_.threads; ++index) {
       ASSIGN_OR_RETURN(auto slot, ComputeSlot::Open(options_.slots, options_.first_slot + index));
-      ASSIGN_OR_RETURN(auto player, GamePlayer::Create(run_.rules, seeds.Next()));
-      threads.emplace_back([this, slot = std::move(slot), player = std::move(player)](
-                               const std::stop_token& stop) mutable { Play(stop, *player, slot); });
+      threads.emplace_back(
+          [this, slot = std::move(slot), seed = seeds.Next()](const std::stop_token& stop) mutable {
+            const absl::Status status = run_.config.network().blocks() > 0
+                                            ? PlayInBatches(stop, seed, slot)
+                                            : PlayInTurn(stop, seed, slot);
+            const absl::MutexLock lock(mutex_);
+            failure_.Update(status);
+          });
     }
-    while (!Complete() && uploader_.status().ok() && SleepUnlessStopped(kBatchInterval)) {
+    while (!Complete() && Health().ok() && SleepUnlessStopped(kBatchInterval)) {
       absl::Status status = Flush();
       if (static_cast<double>(spool_.bytes()) >= 1e6 * options_.spool_megabytes) {
         status.Update(absl::ResourceExhaustedError("the spool holds its --spool-megabytes"));
@@ -75,7 +81,7 @@ class Worker {
     for (std::jthread& thread : threads) thread.request_stop();
     threads.clear();
     RETURN_IF_ERROR(Drain());
-    RETURN_IF_ERROR(uploader_.status());
+    RETURN_IF_ERROR(Health());
     if (!options_.games) return absl::OkStatus();
     if (!Complete()) return absl::CancelledError("stopped before all its games were acknowledged");
     if (uploader_.rejected_games() == 0) return absl::OkStatus();
@@ -91,17 +97,53 @@ class Worker {
     return paused_ || finished_.size() >= kMaxUnspooledGames;
   }
 
-  void Play(const std::stop_token& stop, GamePlayer& player, ComputeSlot& slot) {
-    while (!stop.stop_requested()) {
-      const std::optional<Orders> orders = uploader_.orders();
-      if (!orders || Backlogged()) {
-        absl::SleepFor(absl::Milliseconds(10));
-        continue;
-      }
-      if (options_.games && started_games_++ >= *options_.games) return;
+  absl::Status Health() {
+    RETURN_IF_ERROR(uploader_.status());
+    const absl::MutexLock lock(mutex_);
+    return failure_;
+  }
+
+  // Waits while there is no network or play is paused. Nothing means that it should stop.
+  std::optional<Orders> AwaitOrders(const std::stop_token& stop) {
+    for (; !stop.stop_requested(); absl::SleepFor(absl::Milliseconds(10))) {
+      if (std::optional<Orders> orders = uploader_.orders(); orders && !Backlogged()) return orders;
+    }
+    return std::nullopt;
+  }
+
+  bool MayStartGame() { return !options_.games || started_games_++ < *options_.games; }
+
+  void Finish(proto::GameRecord record, const FetchedNetwork& network) {
+    record.set_generation(network.generation);
+    record.set_network_hash(network.hash);
+    const absl::MutexLock lock(mutex_);
+    finished_.push_back(std::move(record));
+  }
+
+  // A tower's games last so long that they change to each new network, and bear the last one's
+  // name.
+  absl::Status PlayInBatches(const std::stop_token& stop, uint64_t seed, ComputeSlot& slot) {
+    ASSIGN_OR_RETURN(
+        const auto player,
+        BatchPlayer::Create(run_.rules, run_.config.self_play().games_in_flight(), seed));
+    while (const std::optional<Orders> orders = AwaitOrders(stop)) {
+      const std::lock_guard turn(slot);
+      ASSIGN_OR_RETURN(
+          std::vector<proto::GameRecord> records,
+          player->Step(orders->network.network, orders->config, [this] { return MayStartGame(); }));
+      for (proto::GameRecord& record : records) Finish(std::move(record), orders->network);
+      if (player->games_in_flight() == 0 && records.empty()) break;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status PlayInTurn(const std::stop_token& stop, uint64_t seed, ComputeSlot& slot) {
+    ASSIGN_OR_RETURN(const auto player, GamePlayer::Create(run_.rules, seed));
+    while (const std::optional<Orders> orders = AwaitOrders(stop)) {
+      if (!MayStartGame()) break;
       std::unique_lock turn(slot);
       absl::Time turn_end = absl::Now() + kLongestTurn;
-      auto record = player.Play(*orders->network.network, orders->config, [&] {
+      auto record = player->Play(*orders->network.network, orders->config, [&] {
         if (absl::Now() > turn_end) {
           turn.unlock();
           turn.lock();
@@ -109,12 +151,9 @@ class Worker {
         }
         return !stop.stop_requested();
       });
-      if (!record) return;
-      record->set_generation(orders->network.generation);
-      record->set_network_hash(orders->network.hash);
-      const absl::MutexLock lock(mutex_);
-      finished_.push_back(*std::move(record));
+      if (record) Finish(*std::move(record), orders->network);
     }
+    return absl::OkStatus();
   }
 
   // Moves the finished games to the spool. A batch that cannot be written is kept for next time.
@@ -160,6 +199,7 @@ class Worker {
   std::atomic<bool> paused_ = false;
   absl::Mutex mutex_;
   std::deque<proto::GameRecord> finished_;
+  absl::Status failure_;  // Of a playing thread.
 
   // Only Run's thread uses these.
   const uint64_t source_ = FreshSeed();

@@ -27,14 +27,39 @@ find_conda_client() {
   echo "$fetched"
 }
 
-create_environment() {
+# ensure_environment PREFIX DESCRIPTION SED_SCRIPT: installs environment.yml, edited by the script.
+ensure_environment() {
   local prefix=$1 client
-  client=$(find_conda_client) || exit 1
-  echo "Installing the toolchain in $prefix (about 3.5 GB, once)" >&2
-  rm -rf "$prefix"
-  "$client" env create --yes --prefix "$prefix" --file "$TWINZERO_ROOT/environment.yml" >&2 ||
-    die "the toolchain could not be installed; the messages above give the cause."
-  touch "$prefix/.complete"
+  [[ ! -e $prefix/.complete ]] || return 0
+  mkdir -p "$TWINZERO_CACHE"
+  (
+    flock 9
+    [[ ! -e $prefix/.complete ]] || exit 0
+    client=$(find_conda_client) || exit 1
+    echo "Installing $2 in $prefix, once" >&2
+    rm -rf "$prefix"
+    sed "$3" "$TWINZERO_ROOT/environment.yml" >"$prefix.yml"
+    # The override lets a login node or an image's builder install for GPUs that it lacks.
+    CONDA_OVERRIDE_CUDA=13.0 "$client" env create --yes --prefix "$prefix" --file "$prefix.yml" >&2 ||
+      die "it could not be installed; the messages above give the cause."
+    touch "$prefix/.complete"
+  ) 9>"$prefix.lock" || exit 1
+}
+
+# TWINZERO_CUDA=1 links this checkout's programs against the CUDA build of LibTorch, until
+# TWINZERO_CUDA=0 is given. Its headers are the same, so nothing is compiled again.
+choose_libtorch() {
+  local marker=$TWINZERO_ROOT/out/cuda
+  case ${TWINZERO_CUDA:-} in
+    '' | 1) ;;
+    0) rm -f "$marker" ;;
+    *) die "TWINZERO_CUDA is '$TWINZERO_CUDA'; it must be 0 or 1." ;;
+  esac
+  export TWINZERO_TORCH_PREFIX=$1
+  [[ ${TWINZERO_CUDA:-} == 1 || -e $marker ]] || return 0
+  TWINZERO_TORCH_PREFIX=$1-cuda
+  ensure_environment "$TWINZERO_TORCH_PREFIX" "LibTorch for CUDA 13" 's/=cpu_mkl\*/=cuda130_mkl*/; /# Build/,/# Libraries/d; /# Tests/,$d'
+  mkdir -p "${marker%/*}" && touch "$marker"
 }
 
 activate_environment() {
@@ -43,13 +68,8 @@ activate_environment() {
     die "the compiler cannot live in '$TWINZERO_CACHE'. Set TWINZERO_CACHE to a path without spaces."
   local prefix
   prefix=$TWINZERO_CACHE/env-$(sha256sum <"$TWINZERO_ROOT/environment.yml" | cut -c1-12)
-  if [[ ! -e $prefix/.complete ]]; then
-    mkdir -p "$TWINZERO_CACHE"
-    (
-      flock 9
-      [[ -e $prefix/.complete ]] || create_environment "$prefix"
-    ) 9>"$prefix.lock" || exit 1
-  fi
+  ensure_environment "$prefix" "the toolchain (about 3.5 GB)" ''
+  choose_libtorch "$prefix"
   # Setting these directly works alike for every conda client, and keeps the activation scripts'
   # compiler flags out of the build.
   export CONDA_PREFIX=$prefix

@@ -1,11 +1,13 @@
 cc_library(
     name = "trainer",
     srcs = [
+        "importer.cc",
         "pacing.cc",
         "run_setup.cc",
         "trainer.cc",
     ],
     hdrs = [
+        "importer.h",
         "pacing.h",
         "run_setup.h",
         "trainer.h",
@@ -17,5 +19,6 @@ cc_library(
         "//common:config",
         "//trainer/learner",
         "//trainer/service",
+        "//trainer/store:run_reader",
     ],
 )

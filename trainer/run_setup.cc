@@ -14,12 +14,15 @@ absl::Status CheckUnchanged(const RunFolder& folder, const proto::RunConfig& sav
   const auto same = [&](std::string_view name, const auto& old_value, const auto& new_value) {
     if (old_value == new_value) return;
     status.Update(Invalid(folder.root.string(), " is a run whose ", name, " is ", old_value,
-                          ", and that cannot change to ", new_value, "; give another --run"));
+                          ", and that cannot change to ", new_value,
+                          "; give another --run, and --from to keep the games"));
   };
   same("game", saved.game(), config.game());
   same("move limit", saved.move_limit(), config.move_limit());
   same("network.value_width", saved.network().value_width(), config.network().value_width());
   same("network.policy_width", saved.network().policy_width(), config.network().policy_width());
+  same("network.blocks", saved.network().blocks(), config.network().blocks());
+  same("network.channels", saved.network().channels(), config.network().channels());
   return status;
 }
 

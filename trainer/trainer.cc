@@ -29,14 +29,15 @@ constexpr float kLossSmoothing = 0.02F;
 
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Open(const Path& run,
                                                        const proto::RunConfig& wanted, int threads,
-                                                       const proto::RunConfig& if_new) {
+                                                       const proto::RunConfig& if_new,
+                                                       const LearnerSetup& setup) {
   ASSIGN_OR_RETURN(OwnedRun owned, AcquireRun(run, wanted, if_new));
   std::unique_ptr<Trainer> trainer(new Trainer(std::move(owned), threads));
-  RETURN_IF_ERROR(trainer->Start());
+  RETURN_IF_ERROR(trainer->Start(setup));
   return trainer;
 }
 
-absl::Status Trainer::Start() {
+absl::Status Trainer::Start(const LearnerSetup& setup) {
   ASSIGN_OR_RETURN(Catalogue::Contents saved, run_.catalogue.Read());
   ASSIGN_OR_RETURN(auto store,
                    GameStore::Open(folder(), std::move(saved.games),
@@ -52,7 +53,7 @@ absl::Status Trainer::Start() {
                                std::move(league), std::max(threads_ - 1, 1));
 
   random_ = Random(Random(config().seed()).Next() + hub_->store().fresh_positions());
-  RETURN_IF_ERROR(RestoreLearner(!saved.history.empty()));
+  RETURN_IF_ERROR(RestoreLearner(setup, !saved.history.empty()));
   RETURN_IF_ERROR(run_.catalogue.AddCall(
       {absl::ToUnixSeconds(opened_), std::string(SourceCommit()), threads_, run_.changes}));
   for (const std::string_view change : absl::StrSplit(run_.changes, '\n', absl::SkipEmpty()))
@@ -81,14 +82,21 @@ absl::Status Trainer::Start() {
   return absl::OkStatus();
 }
 
-absl::Status Trainer::RestoreLearner(bool published_before) {
-  ASSIGN_OR_RETURN(learner_, Learner::Create({run_.rules.game, config().network().value_width(),
-                                              config().network().policy_width(),
-                                              config().learner().weight_decay(),
-                                              config().learner().averaging(), random_.Next()}));
+absl::Status Trainer::RestoreLearner(const LearnerSetup& setup, bool published_before) {
+  const proto::NetworkConfig& shape = config().network();
+  ASSIGN_OR_RETURN(learner_, Learner::Create({.game = run_.rules.game,
+                                              .value_width = shape.value_width(),
+                                              .policy_width = shape.policy_width(),
+                                              .weight_decay = config().learner().weight_decay(),
+                                              .averaging = config().learner().averaging(),
+                                              .seed = random_.Next(),
+                                              .tower = {shape.blocks(), shape.channels()},
+                                              .device = setup.device,
+                                              .initial = setup.initial.get()}));
   ASSIGN_OR_RETURN(const auto numbers,
                    ListNumberedFiles(folder().checkpoints(), RunFolder::kTensorExtension));
   if (numbers.empty() && !published_before) return Checkpoint();
+  if (setup.initial) notices_.emplace_back("the run has its own weights, so --init is ignored");
   for (const int64_t number : std::views::reverse(numbers)) {
     const absl::StatusOr<TrainingProgress> progress =
         ReadCheckpoint(folder().checkpoint(number), hub_->run().run_id(),
@@ -98,8 +106,11 @@ absl::Status Trainer::RestoreLearner(bool published_before) {
       positions_learned_ = progress->positions_learned;
       return SetAsideCheckpointsAfter(folder(), number);
     }
-    // Going back would in the end delete what a newer release wrote.
-    if (absl::IsFailedPrecondition(progress.status())) return progress.status();
+    // Going back would in the end delete what a newer release wrote, or what only the device
+    // could not take.
+    if (absl::IsFailedPrecondition(progress.status()) || absl::IsAborted(progress.status()) ||
+        absl::IsInternal(progress.status()))
+      return progress.status();
     notices_.push_back(absl::StrCat("skipped ", progress.status().message()));
   }
   return absl::DataLossError(absl::StrCat("no checkpoint in ", folder().checkpoints().string(),
@@ -159,14 +170,23 @@ absl::Status Trainer::Step() {
   ASSIGN_OR_RETURN(const Losses losses, learner_->Step(batch_, settings.learning_rate() * share));
   const double positions = static_cast<double>(batch_.size()) / settings.reuse();
   positions_learned_ += positions;
-  governor_.Learnt(positions, absl::Now() - start);
+  // An import keeps the learner busy with no surplus of workers.
+  if (!importer_) governor_.Learnt(positions, absl::Now() - start);
   const float weight = std::max(kLossSmoothing, 1 / static_cast<float>(learner_->steps()));
   losses_.value += weight * (losses.value - losses_.value);
   losses_.policy += weight * (losses.policy - losses_.policy);
   return absl::OkStatus();
 }
 
+absl::Status Trainer::ImportIfDue() {
+  if (!importer_ || StepIsDue()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool more, importer_->Feed(*hub_));
+  if (!more) importer_.reset();
+  return absl::OkStatus();
+}
+
 absl::StatusOr<bool> Trainer::Work(ComputeSlot& slot) {
+  RETURN_IF_ERROR(ImportIfDue());
   if (StepIsDue()) {
     const std::lock_guard turn(slot);
     const absl::Time turn_end = absl::Now() + kLongestTurn;
@@ -186,7 +206,7 @@ absl::StatusOr<bool> Trainer::Work(ComputeSlot& slot) {
     }
   }
   TellHub();
-  return StepIsDue();
+  return StepIsDue() || (importer_ && disk_fault_.ok());
 }
 
 absl::Status Trainer::WriteWhatIsDue(absl::Time now) {
@@ -218,7 +238,7 @@ void Trainer::TellHub() {
 }
 
 absl::Status Trainer::Publish() {
-  ASSIGN_OR_RETURN(QuantisedWeights weights, learner_->Weights());
+  ASSIGN_OR_RETURN(NetworkWeights weights, learner_->Weights());
   GenerationFacts facts = Facts();
   ++facts.generation;
   const Network network(run_.rules, std::move(weights),
@@ -245,8 +265,9 @@ absl::Status Trainer::Checkpoint() {
   RETURN_IF_ERROR(learner_->CheckFinite());
   const GenerationFacts facts = Facts();
   const int64_t positions = hub_->store().fresh_positions();
+  ASSIGN_OR_RETURN(Safetensors state, learner_->Save());
   RETURN_IF_ERROR(
-      WriteCheckpoint(folder(), hub_->run().run_id(), learner_->Save(),
+      WriteCheckpoint(folder(), hub_->run().run_id(), std::move(state),
                       {facts.seconds, facts.core_seconds, positions_learned_,
                        positions - ReplayWindow::SizeAt(config().replay(), positions), positions}));
   last_checkpoint_ = absl::Now();

@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 #include "base/random.h"
 #include "common/compute_slots.h"
+#include "trainer/importer.h"
 #include "trainer/learner/learner.h"
 #include "trainer/pacing.h"
 #include "trainer/run_setup.h"
@@ -16,6 +17,12 @@
 #include "trainer/store/checkpoint.h"
 
 namespace twinzero {
+
+struct LearnerSetup {
+  Device device = {};
+  // A new run starts from this, which must fit its settings, in place of random weights.
+  std::shared_ptr<const Network> initial = {};
+};
 
 // The only writer of a run folder: it trains on what the hub receives, publishes generations and
 // takes checkpoints. One thread drives it, while a Server shares its hub.
@@ -25,7 +32,8 @@ class Trainer {
   // and the settings are for AcquireRun.
   static absl::StatusOr<std::unique_ptr<Trainer>> Open(const Path& run,
                                                        const proto::RunConfig& wanted, int threads,
-                                                       const proto::RunConfig& if_new = {});
+                                                       const proto::RunConfig& if_new = {},
+                                                       const LearnerSetup& setup = {});
 
   const RunFolder& folder() const { return run_.folder; }
   const proto::RunConfig& config() const { return run_.config; }
@@ -39,6 +47,11 @@ class Trainer {
   // the run's fresh positions.
   void EndAt(absl::Time end) { end_seconds_ = SecondsAt(end); }
   void EndAtPositions(int64_t positions) { end_positions_ = positions; }
+
+  // From now on, Work takes games from the importer whenever the learner needs some.
+  void Import(Importer importer) { importer_ = std::move(importer); }
+  bool importing() const { return importer_.has_value(); }
+  void SetLearnerThreads(int threads) { learner_->SetThreads(threads); }
 
   // Does what is due, for some tens of milliseconds, computing only while it holds `slot`. Returns
   // false if the learner is waiting for games. A full disk is no error here: the hub is told, and
@@ -54,13 +67,14 @@ class Trainer {
   Trainer(OwnedRun run, int threads)
       : run_(std::move(run)), threads_(threads), governor_(run_.config.cluster().max_depth()) {}
 
-  absl::Status Start();
-  absl::Status RestoreLearner(bool published_before);
+  absl::Status Start(const LearnerSetup& setup);
+  absl::Status RestoreLearner(const LearnerSetup& setup, bool published_before);
   double SecondsAt(absl::Time time) const;
   std::optional<double> ShareOfBudget() const;
   int BatchSize() const;
   bool StepIsDue();
   absl::Status Step();
+  absl::Status ImportIfDue();
   absl::Status WriteWhatIsDue(absl::Time now);
   void TellHub();
   absl::Status Publish();
@@ -70,6 +84,7 @@ class Trainer {
   const int threads_;
   std::unique_ptr<Hub> hub_;
   std::unique_ptr<Learner> learner_;
+  std::optional<Importer> importer_;
   std::vector<std::string> notices_;
   Random random_ = Random(0);
   std::vector<Sample> batch_;

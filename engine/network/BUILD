@@ -15,9 +15,12 @@ cc_library(
     srcs = [
         "kernels.cc",
         "network.cc",
+        "tower_backend.cc",
+        "tower_weights.cc",
         "weights.cc",
     ],
     hdrs = [
+        "device.h",
         "encoder.h",
         "evaluate.h",
         "features.h",
@@ -28,6 +31,9 @@ cc_library(
         "move_encoder.h",
         "network.h",
         "survey.h",
+        "tower_backend.h",
+        "tower_query.h",
+        "tower_weights.h",
         "wdl.h",
         "weights.h",
     ],

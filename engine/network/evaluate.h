@@ -5,7 +5,7 @@
 #include "engine/network/kernels.h"
 #include "engine/network/network.h"
 
-// All that search asks of a network, which must be of the position's game.
+// All that search asks of a sparse network, which must be of the position's game.
 namespace twinzero {
 
 // For the side to move.

@@ -4,6 +4,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "engine/network/layout.h"
 #include "engine/network/safetensors.h"
@@ -13,7 +14,8 @@ namespace {
 
 constexpr char kFormat[] = "twinzero-network";
 constexpr int kFormatVersion = 1;
-constexpr char kArchitecture[] = "sparse";
+constexpr char kSparse[] = "sparse";
+constexpr char kTower[] = "tower";
 
 // Removes a field, so that those left over are the provenance.
 std::string Take(Provenance& metadata, const std::string& key) {
@@ -41,6 +43,68 @@ absl::StatusOr<int> TakeWidth(Provenance& metadata, const std::string& key) {
   return width;
 }
 
+absl::StatusOr<NetworkWeights> ReadSparse(GameId game, Safetensors& file) {
+  ASSIGN_OR_RETURN(const int value_width, TakeWidth(file.metadata, "value_width"));
+  ASSIGN_OR_RETURN(const int policy_width, TakeWidth(file.metadata, "policy_width"));
+
+  QuantisedWeights weights(Shape::For(game, value_width, policy_width));
+  for (const QuantisedWeights::TableInfo& info : weights.Tables()) {
+    const Safetensors::Tensor& tensor = file.tensors[std::string(info.name)];
+    QuantisedWeights::Table& table = weights.*info.table;
+    if (tensor.type != "I16" || tensor.shape != std::vector<int64_t>{info.rows, info.columns} ||
+        tensor.data.size() != table.size() * sizeof(int16_t)) {
+      return Invalid("its tensor '", info.name, "' is not I16 of shape [", info.rows, ", ",
+                     info.columns, "], as a ", game.name(), " network needs");
+    }
+    std::memcpy(table.data(), tensor.data.data(), tensor.data.size());
+  }
+  return weights;
+}
+
+absl::StatusOr<NetworkWeights> ReadTower(GameId game, Safetensors& file) {
+  TowerWeights weights;
+  ASSIGN_OR_RETURN(weights.shape.blocks, TakeNumber(file.metadata, "blocks"));
+  ASSIGN_OR_RETURN(weights.shape.channels, TakeNumber(file.metadata, "channels"));
+  RETURN_IF_ERROR(weights.shape.Check());
+  for (const TowerShape::Tensor& wanted : weights.shape.Tensors(game)) {
+    const Safetensors::Tensor& tensor = file.tensors[wanted.name];
+    if (tensor.type != "F16" || tensor.shape != wanted.shape ||
+        std::ssize(tensor.data) != 2 * wanted.size()) {
+      return Invalid("its tensor '", wanted.name, "' is not F16 of shape [",
+                     absl::StrJoin(wanted.shape, ", "), "], as its tower needs");
+    }
+    std::memcpy(weights.tensors.emplace_back(wanted.size()).data(), tensor.data.data(),
+                tensor.data.size());
+  }
+  if (!weights.Finite()) return Invalid("some of its weights are not finite");
+  return weights;
+}
+
+void WriteSparse(const QuantisedWeights& weights, Safetensors& file) {
+  file.metadata.insert({{"architecture", kSparse},
+                        {"value_width", absl::StrCat(weights.shape.value_width)},
+                        {"policy_width", absl::StrCat(weights.shape.policy_width)}});
+  for (const QuantisedWeights::TableInfo& info : weights.Tables()) {
+    const QuantisedWeights::Table& table = weights.*info.table;
+    file.tensors[std::string(info.name)] = {
+        "I16",
+        {info.rows, info.columns},
+        {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(int16_t)}};
+  }
+}
+
+void WriteTower(GameId game, const TowerWeights& weights, Safetensors& file) {
+  file.metadata.insert({{"architecture", kTower},
+                        {"blocks", absl::StrCat(weights.shape.blocks)},
+                        {"channels", absl::StrCat(weights.shape.channels)}});
+  auto halves = weights.tensors.begin();
+  for (const TowerShape::Tensor& tensor : weights.shape.Tensors(game)) {
+    file.tensors[tensor.name] = {
+        "F16", tensor.shape, {reinterpret_cast<const char*>(halves->data()), 2 * halves->size()}};
+    ++halves;
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Network>> Network::Parse(std::string_view bytes) {
@@ -49,25 +113,14 @@ absl::StatusOr<std::shared_ptr<const Network>> Network::Parse(std::string_view b
   if (Take(metadata, "format") != kFormat) return Invalid("it is not a TwinZero network");
   RETURN_IF_ERROR(TakeVersion(metadata, "format_version", kFormatVersion));
   RETURN_IF_ERROR(TakeVersion(metadata, "encoding_version", kEncodingVersion));
-  if (const std::string kind = Take(metadata, "architecture"); kind != kArchitecture) {
-    return Invalid("its architecture is '", kind, "', and this program plays only sparse networks");
+  const std::string kind = Take(metadata, "architecture");
+  if (kind != kSparse && kind != kTower) {
+    return Invalid("its architecture is '", kind, "', which this release does not know");
   }
   ASSIGN_OR_RETURN(const int move_limit, TakeNumber(metadata, "move_limit"));
   ASSIGN_OR_RETURN(const Rules rules, MakeRules(Take(metadata, "game"), move_limit));
-  ASSIGN_OR_RETURN(const int value_width, TakeWidth(metadata, "value_width"));
-  ASSIGN_OR_RETURN(const int policy_width, TakeWidth(metadata, "policy_width"));
-
-  QuantisedWeights weights(Shape::For(rules.game, value_width, policy_width));
-  for (const QuantisedWeights::TableInfo& info : weights.Tables()) {
-    const Safetensors::Tensor& tensor = file.tensors[std::string(info.name)];
-    QuantisedWeights::Table& table = weights.*info.table;
-    if (tensor.type != "I16" || tensor.shape != std::vector<int64_t>{info.rows, info.columns} ||
-        tensor.data.size() != table.size() * sizeof(int16_t)) {
-      return Invalid("its tensor '", info.name, "' is not I16 of shape [", info.rows, ", ",
-                     info.columns, "], as a ", rules.game.name(), " network needs");
-    }
-    std::memcpy(table.data(), tensor.data.data(), tensor.data.size());
-  }
+  ASSIGN_OR_RETURN(NetworkWeights weights,
+                   (kind == kSparse ? ReadSparse : ReadTower)(rules.game, file));
   return std::make_shared<const Network>(rules, std::move(weights), std::move(metadata));
 }
 
@@ -88,19 +141,14 @@ std::string Network::Serialise() const {
   file.metadata = {{"format", kFormat},
                    {"format_version", absl::StrCat(kFormatVersion)},
                    {"encoding_version", absl::StrCat(kEncodingVersion)},
-                   {"architecture", kArchitecture},
                    {"game", std::string(rules_.game.name())},
-                   {"move_limit", absl::StrCat(rules_.settings.move_limit)},
-                   {"value_width", absl::StrCat(weights_.shape.value_width)},
-                   {"policy_width", absl::StrCat(weights_.shape.policy_width)}};
-  file.metadata.insert(provenance_.begin(), provenance_.end());
-  for (const QuantisedWeights::TableInfo& info : weights_.Tables()) {
-    const QuantisedWeights::Table& table = weights_.*info.table;
-    file.tensors[std::string(info.name)] = {
-        "I16",
-        {info.rows, info.columns},
-        {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(int16_t)}};
+                   {"move_limit", absl::StrCat(rules_.settings.move_limit)}};
+  if (tower() != nullptr) {
+    WriteTower(rules_.game, *tower(), file);
+  } else {
+    WriteSparse(weights(), file);
   }
+  file.metadata.insert(provenance_.begin(), provenance_.end());
   return file.Serialise();
 }
 

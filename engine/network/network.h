@@ -6,9 +6,11 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "absl/status/statusor.h"
 #include "base/file.h"
+#include "engine/network/tower_weights.h"
 #include "engine/network/weights.h"
 #include "engine/rules/game_id.h"
 
@@ -17,7 +19,9 @@ namespace twinzero {
 // Free-form facts about where a network came from, such as "run" and "generation".
 using Provenance = std::map<std::string, std::string>;
 
-// A quantised sparse network and the rules that it learned under. Immutable, so threads share it.
+using NetworkWeights = std::variant<QuantisedWeights, TowerWeights>;
+
+// A sparse network or a tower, and the rules that it learned under. Immutable, so threads share it.
 class Network {
  public:
   static constexpr uint64_t kMaxFileBytes = uint64_t{256} << 20;
@@ -29,19 +33,22 @@ class Network {
   // Gives every move the same prior and every position an even value.
   static std::shared_ptr<const Network> Neutral(const Rules& rules);
 
-  Network(const Rules& rules, QuantisedWeights weights, Provenance provenance)
+  Network(const Rules& rules, NetworkWeights weights, Provenance provenance)
       : rules_(rules), weights_(std::move(weights)), provenance_(std::move(provenance)) {}
 
   // The contents of a network file.
   std::string Serialise() const;
 
   const Rules& rules() const { return rules_; }
-  const QuantisedWeights& weights() const { return weights_; }
+  // Null for a sparse network.
+  const TowerWeights* tower() const { return std::get_if<TowerWeights>(&weights_); }
+  // Only for a sparse one.
+  const QuantisedWeights& weights() const { return std::get<QuantisedWeights>(weights_); }
   const Provenance& provenance() const { return provenance_; }
 
  private:
   Rules rules_;
-  QuantisedWeights weights_;
+  NetworkWeights weights_;
   Provenance provenance_;
 };
 

@@ -50,15 +50,25 @@ cc_library(
     ],
 )
 
-cc_binary(
-    name = "twinzero-engine",
+cc_library(
+    name = "console",
     srcs = [
-        "main.cc",
+        "console.cc",
         "platform.cc",
+    ],
+    hdrs = [
+        "console.h",
         "platform.h",
     ],
+    visibility = ["//:front_ends"],
+    deps = [":protocol"],
+)
+
+cc_binary(
+    name = "twinzero-engine",
+    srcs = ["main.cc"],
     # Where tools/stage puts the libraries.
     linkopts = ["-Wl,-rpath,$$ORIGIN/../lib"],
     visibility = ["//:front_ends"],
-    deps = [":protocol"],
+    deps = [":console"],
 )

@@ -1,14 +1,14 @@
 // twinzero-engine: plays chess or xiangqi over UCI or UCCI on standard input and output.
 
-#include <cstdio>
 #include <iostream>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/strip.h"
 #include "base/version.h"
+#include "engine/protocol/command.h"
+#include "engine/protocol/console.h"
 #include "engine/protocol/platform.h"
-#include "engine/protocol/session.h"
 
 namespace twinzero::protocol {
 namespace {
@@ -22,13 +22,6 @@ constexpr std::string_view kUsage =
     "              program's folder, or else networks/GAME.safetensors there.\n"
     "  --version   Print the version.\n"
     "  --help      Print this text.\n";
-
-void Print(std::string_view line) {
-  // One write for the line and its end, since a GUI may wake at the first.
-  const std::string text = std::string(line) + '\n';
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
-}
 
 int Main(int count, char** arguments) {
   NetworkPaths paths = {.given = {}, .program_folder = ProgramFolder()};
@@ -56,12 +49,7 @@ int Main(int count, char** arguments) {
     }
   }
 
-  ReturnFreedMemoryPromptly();
-  std::ios::sync_with_stdio(false);  // Gives std::cin a buffer.
-  Session session(paths, Print);
-  while (const std::optional<std::string> line = ReadLine(std::cin)) {
-    if (!session.Receive(*line)) break;
-  }
+  Converse(paths);
   return 0;
 }
 

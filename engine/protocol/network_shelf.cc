@@ -3,6 +3,7 @@
 #include <system_error>
 
 #include "base/status_macros.h"
+#include "engine/network/tower_backend.h"
 #include "engine/protocol/folder_layout.h"
 
 namespace twinzero::protocol {
@@ -13,7 +14,11 @@ absl::StatusOr<std::shared_ptr<const Network>> LoadRegularFile(const Path& file)
   if (std::error_code ignored; Exists(file) && !std::filesystem::is_regular_file(file, ignored)) {
     return Invalid(file.string(), " is not a file");
   }
-  return Network::Load(file);
+  ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, Network::Load(file));
+  if (network->tower() != nullptr) {
+    RETURN_IF_ERROR(WithContext(InstalledTowerBackend().status(), file.string()));
+  }
+  return network;
 }
 
 }  // namespace

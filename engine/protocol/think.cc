@@ -142,6 +142,11 @@ SearchLine Think(const SearchJob& job, const GameState& root, const std::vector<
   Supervisor supervisor(job, root, searcher);
   searcher.Run(SimulationLimit(job.request, skill), [&] { return supervisor.KeepGoing(); });
 
+  if (const absl::Status status = searcher.status(); !status.ok()) {
+    job.reporter.Tell(
+        absl::StrCat("the network has failed, so this move is a guess: ", status.message()));
+  }
+
   SearchReport report = searcher.Report(skill < kFullSkill ? kMaxMoves : job.options.lines);
   if (skill < kFullSkill) {
     Random random(FreshSeed());

@@ -4,91 +4,36 @@
 #include <atomic>
 #include <thread>
 
+#include "base/status_macros.h"
 #include "engine/rules/games.h"
 #include "engine/rules/typed_game_state.h"
-#include "engine/search/shared_tree.h"
+#include "engine/search/sparse_thread.h"
+#include "engine/search/tower_thread.h"
 
 namespace twinzero {
 namespace {
-
-constexpr int kSimulationsPerPoll = 64;
 
 // From 32 KB to 2 MB. It is wiped for every game, which a small search must not have to wait for.
 size_t CacheEntries(size_t arena_bytes) {
   return std::clamp<size_t>(arena_bytes / 256, 1 << 12, 1 << 18);
 }
 
-// One thread's part in a search.
-template <Game Position>
-class alignas(64) SearchThread {
- public:
-  SearchThread(const Network& network, SharedTree& tree, ValueCache& cache, Hindsight& hindsight,
-               const Referee<Position>& root, const PuctSettings& settings)
-      : network_(network),
-        tree_(tree),
-        referee_(root),
-        grower_(tree.arena()),
-        simulation_(referee_, grower_, settings, &cache, &hindsight) {
-    referee_.Reserve(kMaxSearchDepth);
-  }
-
-  // Returns false if the search is finished, and true after a while otherwise.
-  bool Work() {
-    for (int done = 0; done < kSimulationsPerPoll && !tree_.arena().full(); ++done) {
-      const SharedTree::Offer offer = tree_.Take(grower_, claim_);
-      if (offer == SharedTree::Offer::kFinished) return false;
-      if (offer == SharedTree::Offer::kRetry) continue;
-      RunBurst();
-      done += claim_.simulations - 1;
-    }
-    return true;
-  }
-
- private:
-  void RunBurst() {
-    // The referee stays where the last burst left it, as the next way down mostly starts alike.
-    const std::span<const Position> played = referee_.history().last(depth_);
-    int common = 0;
-    while (common < std::min(depth_, claim_.depth) &&
-           played[common].last_move() == claim_.moves[common]) {
-      ++common;
-    }
-    referee_.Undo(depth_ - common);
-    for (depth_ = common; depth_ < claim_.depth; ++depth_) referee_.Play(claim_.moves[depth_]);
-
-    Wdl sum;
-    int total_depth = 0;
-    int max_depth = 0;
-    for (int count = 0; count < claim_.simulations; ++count) {
-      Serve(network_, simulation_, simulation_.Start(claim_.node, depth_));
-      sum.value += simulation_.result().value;
-      sum.draw += simulation_.result().draw;
-      total_depth += simulation_.plies();
-      max_depth = std::max(max_depth, simulation_.plies());
-    }
-    const auto count = static_cast<float>(claim_.simulations);
-    tree_.Return(claim_, {sum.value / count, sum.draw / count}, total_depth, max_depth);
-  }
-
-  const Network& network_;
-  SharedTree& tree_;
-  Referee<Position> referee_;
-  int depth_ = 0;
-  Grower grower_;
-  Simulation<Position> simulation_;
-  Claim claim_;
-};
-
 template <Game Position>
 class TypedSearcher final : public Searcher {
  public:
+  // The backend is null for a sparse network.
   TypedSearcher(std::shared_ptr<const Network> network, std::unique_ptr<Arena> arena,
-                const Options& options)
+                TowerBackend* backend, const Options& options)
       : network_(std::move(network)),
         options_(options),
-        tree_(std::move(arena), options.puct),
+        tree_(std::move(arena), options.puct, /*bursts=*/backend == nullptr),
         cache_(CacheEntries(options.arena_bytes)),
-        hindsights_(options.threads) {}
+        hindsights_(options.threads) {
+    while (backend != nullptr && std::ssize(tools_) < options.threads) {
+      tools_.emplace_back(*backend, std::clamp<size_t>(options.arena_bytes / 4 / options.threads,
+                                                       1 << 18, 1 << 26));
+    }
+  }
 
   void SetRoot(const GameState& state, const std::vector<Move>& only) override {
     const Referee<Position>& referee = RefereeOf<Position>(state);
@@ -108,6 +53,7 @@ class TypedSearcher final : public Searcher {
   void Clear() override {
     tree_.Clear();
     cache_.Clear();
+    for (TowerTools& tools : tools_) tools.cache.Clear();
     std::ranges::fill(hindsights_, Hindsight());
     root_.reset();
     stuck_ = false;
@@ -129,7 +75,41 @@ class TypedSearcher final : public Searcher {
 
   SearchReport Report(int lines) const override { return tree_.Report(lines); }
 
+  absl::Status status() const override {
+    for (const TowerTools& tools : tools_) {
+      for (const Batcher& batcher : tools.batchers) RETURN_IF_ERROR(batcher.status());
+    }
+    return absl::OkStatus();
+  }
+
  private:
+  // The value is for the side to move.
+  Wdl EvaluateRoot(const MoveList& moves, MoveScores& logits) {
+    const Position& position = root_->position();
+    if (tools_.empty()) {
+      EvaluatePolicy(*network_, position, moves, logits);
+      return EvaluateValue(*network_, position);
+    }
+    Batcher& batcher = tools_[0].batchers[0];
+    const int ticket = batcher.Ask(position);
+    batcher.Submit(network_);
+    batcher.Collect();
+    const TowerAnswer& answer = batcher.answer(ticket);
+    const MoveList legal = position.LegalMoves();
+    for (int index = 0; index < moves.size(); ++index)
+      logits[index] = answer.logits[legal.IndexOf(moves[index])];
+    return answer.wdl;
+  }
+
+  std::unique_ptr<SearchThread> NewThread(size_t index) {
+    if (tools_.empty()) {
+      return std::make_unique<SparseThread<Position>>(*network_, tree_, cache_, hindsights_[index],
+                                                      *root_, options_.puct);
+    }
+    return std::make_unique<TowerThread<Position>>(network_, tools_[index], tree_, *root_,
+                                                   options_.puct);
+  }
+
   // Results depend on the whole path, so only a game with the same past may use the tree.
   bool AdvanceTo(const Referee<Position>& referee) {
     if (!root_ || root_->settings() != referee.settings() || root_->plies() > referee.plies()) {
@@ -157,10 +137,10 @@ class TypedSearcher final : public Searcher {
       }
       if (moves.empty()) return true;
       MoveScores priors;
-      EvaluatePolicy(*network_, root_->position(), moves, priors);
+      const Wdl value = EvaluateRoot(moves, priors);
       Softmax(priors, moves.size(), options_.puct.policy_temperature);
       if (!grower.Expand(root, moves, priors)) return false;
-      root.wdl = EvaluateValue(*network_, root_->position()).Flipped();
+      root.wdl = value.Flipped();
     }
     while (root.child_count < root.edge_count) {
       Node* child = grower.AddChild(root);
@@ -181,19 +161,20 @@ class TypedSearcher final : public Searcher {
   // Returns false if the search is over, and true if it should go on after a compaction.
   bool RunUntilCompaction(absl::FunctionRef<bool()> keep_going) {
     while (std::ssize(threads_) < options_.threads) {
-      threads_.push_back(std::make_unique<SearchThread<Position>>(
-          *network_, tree_, cache_, hindsights_[threads_.size()], *root_, options_.puct));
+      threads_.push_back(NewThread(threads_.size()));
     }
     std::vector<std::jthread> helpers;
     for (size_t index = 1; index < threads_.size(); ++index) {
       helpers.emplace_back([this, index](const std::stop_token& stop) {
         while (!stop.stop_requested() && !tree_.arena().full() && threads_[index]->Work()) {
         }
+        threads_[index]->Finish();
       });
     }
     bool going = true;
     while (going && !NeedsCompaction()) going = threads_[0]->Work() && keep_going();
     for (std::jthread& helper : helpers) helper.request_stop();
+    threads_[0]->Finish();
     return going;
   }
 
@@ -202,11 +183,12 @@ class TypedSearcher final : public Searcher {
   SharedTree tree_;
   ValueCache cache_;
   std::vector<Hindsight> hindsights_;  // By thread.
+  std::deque<TowerTools> tools_;       // By thread, for a tower.
   std::optional<Referee<Position>> root_;
   bool restricted_ = false;
   // The arena is full and there was no time to compact it.
   bool stuck_ = false;
-  std::vector<std::unique_ptr<SearchThread<Position>>> threads_;
+  std::vector<std::unique_ptr<SearchThread>> threads_;
 };
 
 }  // namespace
@@ -215,8 +197,13 @@ absl::StatusOr<std::unique_ptr<Searcher>> Searcher::Create(std::shared_ptr<const
                                                            const Options& options) {
   CHECK_GE(options.threads, 1);
   ASSIGN_OR_RETURN(std::unique_ptr<Arena> arena, Arena::Create(options.arena_bytes));
+  std::shared_ptr<TowerBackend> backend;
+  if (network->tower() != nullptr) {
+    ASSIGN_OR_RETURN(backend, InstalledTowerBackend());
+  }
   return VisitGame(network->rules().game, [&]<Game Position>() -> std::unique_ptr<Searcher> {
-    return std::make_unique<TypedSearcher<Position>>(network, std::move(arena), options);
+    return std::make_unique<TypedSearcher<Position>>(network, std::move(arena), backend.get(),
+                                                     options);
   });
 }
 

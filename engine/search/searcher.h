@@ -48,7 +48,8 @@ class Searcher {
     PuctSettings puct;
   };
 
-  // Fails if the arena cannot be allocated. Its pages are touched only as the tree grows.
+  // Fails if the arena cannot be allocated. Its pages are touched only as the tree grows. A
+  // tower is evaluated by the installed TowerBackend.
   static absl::StatusOr<std::unique_ptr<Searcher>> Create(std::shared_ptr<const Network> network,
                                                           const Options& options);
   virtual ~Searcher() = default;
@@ -66,11 +67,14 @@ class Searcher {
 
   // Searches until exactly `simulations` more have run, nothing is left to learn because every
   // root move is proven, or `keep_going` returns false. That is called on this thread about every
-  // 100 microseconds, and may call Report.
+  // 100 microseconds, or after each of a tower's batches, and may call Report.
   virtual void Run(int64_t simulations, absl::FunctionRef<bool()> keep_going) = 0;
 
   // The best `lines` root moves. Valid straight after SetRoot, when the priors give the order.
   virtual SearchReport Report(int lines = 1) const = 0;
+
+  // Not OK once a tower's evaluation has failed. Reports then name legal moves, but mean nothing.
+  virtual absl::Status status() const = 0;
 
   static constexpr int64_t kUnlimited = std::numeric_limits<int64_t>::max();
 };

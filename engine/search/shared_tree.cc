@@ -8,9 +8,6 @@
 namespace twinzero {
 namespace {
 
-// A node with this many visits is never claimed whole. Visits only grow during a search, so no
-// claim can contain another.
-constexpr uint32_t kSharedVisits = 512;
 constexpr uint32_t kVisitsPerBurstStep = 16;
 
 // The order in which moves are worth playing: quick wins first and quick losses last. A proven
@@ -108,11 +105,11 @@ SharedTree::Offer SharedTree::Take(Grower& grower, Claim& claim) {
     claim.moves[claim.depth++] = node->move;
     if (claim.depth == kMaxSearchDepth - 1) break;
   } while (node->expanded() &&
-           (node->proven() ? claim.depth <= proof_depth : node->visits >= kSharedVisits));
+           (node->proven() ? claim.depth <= proof_depth : node->visits >= shared_visits_));
   if (node->claimed) return Offer::kRetry;
 
   claim.simulations =
-      std::min<int64_t>(budget_, 1 + std::min(node->visits, kSharedVisits) / kVisitsPerBurstStep);
+      std::min<int64_t>(budget_, 1 + std::min(node->visits, shared_visits_) / kVisitsPerBurstStep);
   budget_ -= claim.simulations;
   // Counting the visits in advance steers other threads elsewhere.
   for (Node* each : std::span(above).first(claim.depth)) each->visits += claim.simulations;

@@ -34,8 +34,10 @@ class SharedTree {
  public:
   enum class Offer { kClaimed, kRetry, kFinished };
 
-  SharedTree(std::unique_ptr<Arena> arena, const PuctSettings& settings)
-      : arena_(std::move(arena)), settings_(settings) {}
+  // Without `bursts`, a claim is one simulation on one leaf. That suits a tower, whose evaluations
+  // dwarf the walk and must be many at a time.
+  SharedTree(std::unique_ptr<Arena> arena, const PuctSettings& settings, bool bursts)
+      : arena_(std::move(arena)), settings_(settings), shared_visits_(bursts ? 512 : 0) {}
 
   Arena& arena() const { return *arena_; }
 
@@ -78,6 +80,9 @@ class SharedTree {
 
   const std::unique_ptr<Arena> arena_;
   const PuctSettings settings_;
+  // An expanded node with this many visits is never claimed whole. Visits only grow during a
+  // search, so no claim can contain another.
+  const uint32_t shared_visits_;
   int lines_wanted_ = 1;
 
   alignas(64) mutable SpinLock lock_;

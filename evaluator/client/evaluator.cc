@@ -91,7 +91,12 @@ class Worker {
       busy += playing.Elapsed();
       report.add_half_points(pair.HalfPoints());
       for (const PlayedGame& game : pair.games) {
-        if (game.culprit) Warn(absl::StrCat("a game was forfeited: ", game.explanation));
+        if (!game.culprit) continue;
+        // A generation forfeits only if its device fails, which says nothing of its strength.
+        if (assignment.first().anchor().empty() && assignment.second().anchor().empty()) {
+          return absl::AbortedError(game.explanation);
+        }
+        Warn(absl::StrCat("a game was forfeited: ", game.explanation));
       }
     }
     if (!assignment.urgent()) rested_at_ = clock_.Elapsed() + busy * (1 / settings_.duty - 1);

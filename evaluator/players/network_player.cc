@@ -65,6 +65,9 @@ class NetworkPlayer final : public Player {
     };
     searcher_->SetRoot(state);
     searcher_->Run(limits.nodes > 0 ? limits.nodes : Searcher::kUnlimited, keep_going);
+    if (const absl::Status status = searcher_->status(); !status.ok()) {
+      return {.fault = Fault::kCrash, .detail = absl::StrCat("failed: ", status.message())};
+    }
     const SearchReport report = searcher_->Report();
     CHECK(!report.lines.empty());
     return {.move = report.lines[0].moves[0],

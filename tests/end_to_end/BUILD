@@ -60,3 +60,10 @@ cc_test(
     srcs = ["outage_test.cc"],
     deps = [":programs"],
 )
+
+cc_test(
+    name = "growth_test",
+    timeout = "long",
+    srcs = ["growth_test.cc"],
+    deps = [":programs"],
+)

@@ -35,6 +35,7 @@ def _conda_repository(ctx):
     prefix = ctx.os.environ.get("CONDA_PREFIX")
     if not prefix:
         fail("No conda environment is active. Run Bazel through tools/build.")
+    torch = ctx.os.environ.get("TWINZERO_TORCH_PREFIX", prefix)
     ctx.symlink(prefix + "/bin", "bin")
     abseil = [
         "absl_" + name
@@ -66,7 +67,8 @@ def _conda_repository(ctx):
         "openssl": ["-lcrypto"],
         "protobuf": _pkg_config(ctx, prefix, ["protobuf"]),
         "sqlite": ["-lsqlite3"],
-        "torch": ["-ltorch", "-ltorch_cpu", "-lc10"],
+        # No symbol of libtorch is used, but it is what loads the CUDA kernels.
+        "torch": ["-L%s/lib" % torch, "-Wl,-rpath,%s/lib" % torch, "-Wl,--no-as-needed,-ltorch,--as-needed", "-ltorch_cpu", "-lc10"],
         "zstd": ["-lzstd"],
     }
     visibility = {
@@ -84,6 +86,6 @@ def _conda_repository(ctx):
 
 conda_repository = repository_rule(
     implementation = _conda_repository,
-    environ = ["CONDA_PREFIX"],
+    environ = ["CONDA_PREFIX", "TWINZERO_TORCH_PREFIX"],
     local = True,
 )

@@ -53,7 +53,7 @@ done | awk -v half=$((seconds / 20)) -v hertz="$(getconf CLK_TCK)" '
   BEGIN { print "seconds workers positions generation steps depth window disk_MB memory_MB beyond_window_MB" }
   { now[$1] = $2 }
   $1 == "time" {
-    beyond = (now["resident_bytes"] - 62 * now["window_positions"]) / 1e6
+    beyond = (now["resident_bytes"] - 64 * now["window_positions"]) / 1e6
     if (beyond > most) most = beyond
     printf "%d %d %d %d %d %.1f %d %.0f %.0f %.0f\n", $2 / 1000, now["workers"], now["positions_total"],
       now["generation"], now["steps_total"], now["search_depth"], now["window_positions"],

@@ -15,6 +15,15 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "device_option",
+    hdrs = ["device_option.h"],
+    deps = [
+        ":command",
+        "//engine/network/torch:backend",
+    ],
+)
+
 # Runs whichever commands are linked with it.
 cc_library(
     name = "main",

@@ -53,6 +53,9 @@ absl::Status ClusterPlan::Resolve(const proto::RunConfig& wanted, const Path& fo
     return Invalid("--workers is above cluster.max_workers, which is ",
                    config.cluster().max_workers());
   }
+  if (settings.preset() == "gpu" && trainer.gpus + worker.gpus == 0) {
+    return Invalid("--preset gpu needs --trainer-gpus 1 and --worker-gpus 1");
+  }
   const auto threads = [](const Allocation& each) {
     return absl::StrCat("--threads=", each.threads);
   };
@@ -68,6 +71,12 @@ absl::Status ClusterPlan::Resolve(const proto::RunConfig& wanted, const Path& fo
   worker_arguments = {"selfplay", threads(worker)};
   evaluator_arguments = AnchorArguments(config.league());
   evaluator_arguments.insert(evaluator_arguments.begin(), {"evaluate", threads(evaluator)});
+  // A job that was given a GPU should fail rather than crawl without it.
+  for (const auto& [allocation, arguments] : {std::pair(&trainer, &trainer_arguments),
+                                              {&worker, &worker_arguments},
+                                              {&evaluator, &evaluator_arguments}}) {
+    arguments->emplace_back(allocation->gpus > 0 ? "--device=cuda" : "--device=cpu");
+  }
   return absl::OkStatus();
 }
 

@@ -15,7 +15,10 @@ cc_library(
         "gradient_kernels.cc",
         "gradient_kernels.h",
         "learner.cc",
+        "objective.h",
+        "sparse_objective.cc",
         "stock_loss.cc",
+        "tower_objective.cc",
     ],
     hdrs = [
         "batch_loss.h",
@@ -26,6 +29,7 @@ cc_library(
         ":losses",
         "//engine/network:safetensors",
         "//engine/network/torch:sparse_model",
+        "//engine/network/torch:tower_model",
         "//trainer/replay:sample",
     ],
 )

@@ -21,7 +21,11 @@ at::Tensor FusedLoss(GameId game, const SparseModel& model,
                      const SparseModel::Parameters& parameters, std::span<const Sample> batch,
                      Losses& parts);
 
-// The same by stock operators alone, against which tests and benchmarks measure it.
+// The two losses of any network's logits: positions x 3, and positions x the most moves.
+at::Tensor CrossEntropies(const at::Tensor& value_logits, const at::Tensor& move_logits,
+                          std::span<const Sample> batch, Losses& parts);
+
+// FusedLoss by stock operators alone, on any device. Tests and benchmarks measure it against this.
 at::Tensor StockLoss(GameId game, const SparseModel& model,
                      const SparseModel::Parameters& parameters, std::span<const Sample> batch,
                      Losses& parts);

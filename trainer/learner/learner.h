@@ -6,16 +6,17 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "engine/network/device.h"
+#include "engine/network/network.h"
 #include "engine/network/safetensors.h"
-#include "engine/network/weights.h"
 #include "trainer/learner/losses.h"
 #include "trainer/replay/sample.h"
 
 namespace twinzero {
 
-// A sparse network in training: its parameters, AdamW's moments, and a running average of the
+// A network in training: its parameters, AdamW's moments, and a running average of the
 // parameters, which is what gets played. LibTorch and its exceptions stay behind this interface.
-// It computes on the calling thread alone, and is not thread-safe.
+// Not thread-safe.
 class Learner {
  public:
   struct Options {
@@ -27,6 +28,11 @@ class Learner {
     float averaging = 0;
     uint64_t seed = 0;
     bool stock_operators = false;  // Slower, with the same results.
+    TowerShape tower = {};         // If it has blocks, the widths are ignored.
+    // A sparse network goes to a GPU only if the user chose it.
+    Device device = {};
+    const Network* initial =
+        nullptr;  // Of the same shape, to start from in place of random weights.
   };
 
   static absl::StatusOr<std::unique_ptr<Learner>> Create(const Options& options);
@@ -35,14 +41,16 @@ class Learner {
   // Returns the losses before the step. If they are not finite, it fails and changes nothing.
   virtual absl::StatusOr<Losses> Step(std::span<const Sample> batch, float learning_rate) = 0;
   virtual int64_t steps() const = 0;
+  // How many threads a tower on the CPU may use; at first, only the caller's.
+  virtual void SetThreads(int threads) = 0;
 
   // Fails if training has diverged.
   virtual absl::Status CheckFinite() const = 0;
   // The averaged network. Fails rather than give one that has diverged.
-  virtual absl::StatusOr<QuantisedWeights> Weights() const = 0;
+  virtual absl::StatusOr<NetworkWeights> Weights() const = 0;
 
-  // The whole state. Its tensors are valid until the next call that changes the learner.
-  virtual Safetensors Save() const = 0;
+  // The whole state. Its tensors are valid until the next call that is not const.
+  virtual absl::StatusOr<Safetensors> Save() = 0;
   // Changes nothing on failure.
   virtual absl::Status Restore(const Safetensors& state) = 0;
 };

@@ -19,8 +19,13 @@ at::Tensor StockLoss(GameId game, const SparseModel& model,
       features.Add(inputs, moves);
     }
   });
+  const SparseModel::Logits logits = model.Forward(parameters, features);
+  return CrossEntropies(logits.value, logits.moves, batch, parts);
+}
 
-  const int width = features.most_moves;
+at::Tensor CrossEntropies(const at::Tensor& value_logits, const at::Tensor& move_logits,
+                          std::span<const Sample> batch, Losses& parts) {
+  const int64_t width = move_logits.size(1);
   std::vector<float> outcomes, listed(batch.size() * width), unlisted(listed.size(), 1), rests;
   for (const Sample& sample : batch) {
     const size_t first = rests.size() * width;
@@ -35,16 +40,16 @@ at::Tensor StockLoss(GameId game, const SparseModel& model,
     outcomes.insert(outcomes.end(), {sample.wdl().win(), sample.wdl().draw, sample.wdl().loss()});
   }
 
-  const SparseModel::Logits logits = model.Forward(parameters, features);
-  const at::Tensor log_chances = logits.moves.log_softmax(1);
-  const at::Tensor rest_chance =
-      log_chances.exp().mul(at::tensor(unlisted).view({-1, width})).sum(1);
+  const auto tensor = [&](const std::vector<float>& list) {
+    return at::tensor(list).to(move_logits.device());
+  };
+  const at::Tensor log_chances = move_logits.log_softmax(1);
+  const at::Tensor rest_chance = log_chances.exp().mul(tensor(unlisted).view({-1, width})).sum(1);
   const double weight = -1 / static_cast<double>(batch.size());
-  const at::Tensor value =
-      logits.value.log_softmax(1).flatten().dot(at::tensor(outcomes)).mul(weight);
+  const at::Tensor value = value_logits.log_softmax(1).flatten().dot(tensor(outcomes)).mul(weight);
   const at::Tensor policy = log_chances.flatten()
-                                .dot(at::tensor(listed))
-                                .add(rest_chance.clamp_min(1e-30).log().dot(at::tensor(rests)))
+                                .dot(tensor(listed))
+                                .add(rest_chance.clamp_min(1e-30).log().dot(tensor(rests)))
                                 .mul(weight);
   parts = {value.item<float>(), policy.item<float>()};
   return value.add(policy);

@@ -121,6 +121,9 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
   Wdl ending = {result == WinFor(referee.position().side()) ? -1.0F : 1.0F, 0};
   if (result == Result::kDraw) ending = judged.over() ? Wdl{0, 1} : samples.back().wdl();
   SetReturns(config, ending, endorsed, std::span(samples).last(endorsed.size()));
+  for (size_t left = 1; judged.over() && left <= endorsed.size(); ++left) {
+    samples[samples.size() - left].plies_left = std::min<size_t>(left, UINT8_MAX);
+  }
   return absl::OkStatus();
 }
 

@@ -23,6 +23,8 @@ struct Sample {
   std::array<uint8_t, Target::kMaxListed> moves;
   std::array<uint8_t, Target::kMaxListed> weights;
   uint8_t draws = 0;  // From the replay window.
+  // Until the game ended, up to 255; 0 if it was resigned or cut off.
+  uint8_t plies_left = 0;
 };
 static_assert(sizeof(Sample) <= 64);
 

@@ -67,7 +67,7 @@ std::string FormatMetrics(Hub& hub) {
   add("league_games_total", standings.games, "Games played by evaluators.");
   add("best_generation", standings.best, "The generation that would be exported.");
   for (const RatedPlayer& player : standings.players) {
-    if (player.generation == standings.best) add("best_elo", player.elo, "Over random weights.");
+    if (player.generation == standings.best) add("best_elo", player.elo, "Over generation 0.");
   }
   return text;
 }

@@ -74,9 +74,10 @@ SparseModel::Parameters SparseModel::RandomParameters(uint64_t seed) const {
 
 at::Tensor SparseModel::Fold(const at::Tensor& input_rows) const {
   const int pieces = shape_.inputs - first_piece_;
-  const at::Tensor shared = input_rows.index_select(0, at::tensor(shared_rows_))
-                                .view({pieces, kSharedRows, columns()})
-                                .sum(1);
+  const at::Tensor shared =
+      input_rows.index_select(0, at::tensor(shared_rows_).to(input_rows.device()))
+          .view({pieces, kSharedRows, columns()})
+          .sum(1);
   return at::cat({input_rows.narrow(0, 0, first_piece_),
                   input_rows.narrow(0, first_piece_, pieces).add(shared)});
 }
@@ -102,10 +103,31 @@ QuantisedWeights SparseModel::Quantise(const Parameters& parameters) const {
   return weights;
 }
 
+SparseModel::Parameters SparseModel::Dequantise(const QuantisedWeights& weights) const {
+  const auto load = [](const QuantisedWeights::Table& table, int rows) {
+    return at::tensor(at::ArrayRef(table.data(), table.size()))
+        .view({rows, -1})
+        .to(at::kFloat)
+        .div_(QuantisedWeights::kScale);
+  };
+  const at::Tensor inputs = at::zeros({rows_, columns()});
+  const at::Tensor own =
+      at::cat({load(weights.value_rows, shape_.inputs), load(weights.policy_rows, shape_.inputs),
+               load(weights.direct, shape_.inputs)},
+              1);
+  inputs.narrow(0, 0, shape_.inputs).narrow(1, 0, own.size(1)).copy_(own);
+  return {inputs, load(weights.value_head, 3), load(weights.move_rows, shape_.move_rows),
+          load(weights.move_biases, shape_.move_biases).flatten().div(kBiasGain)};
+}
+
 SparseModel::Logits SparseModel::Forward(const Parameters& parameters,
                                          const FeatureBatch& batch) const {
+  const auto indices = [device =
+                            parameters[kInputRows].device()](const std::vector<int64_t>& list) {
+    return at::tensor(list).to(device);
+  };
   const at::Tensor sums = std::get<0>(at::embedding_bag(
-      Fold(parameters[kInputRows]), at::tensor(batch.inputs), at::tensor(batch.input_offsets)));
+      Fold(parameters[kInputRows]), indices(batch.inputs), indices(batch.input_offsets)));
   const at::Tensor value = Activate(sums.narrow(1, 0, shape_.value_width))
                                .mm(parameters[kValueHead].t())
                                .add(sums.narrow(1, columns() - kDirectColumns, 3));
@@ -113,18 +135,18 @@ SparseModel::Logits SparseModel::Forward(const Parameters& parameters,
   // Multiplying by every move row and picking afterwards is faster than picking the rows first.
   const at::Tensor products = Activate(sums.narrow(1, shape_.value_width, shape_.policy_width))
                                   .mm(parameters[kMoveRows].t());
-  const at::Tensor positions = at::tensor(batch.positions);
+  const at::Tensor positions = indices(batch.positions);
   const at::Tensor picks =
-      at::tensor(batch.rows).view({-1, 3}).add(positions.unsqueeze(1), shape_.move_rows);
+      indices(batch.rows).view({-1, 3}).add(positions.unsqueeze(1), shape_.move_rows);
   const at::Tensor biases = parameters[kMoveBiases]
-                                .gather(0, at::tensor(batch.biases))
+                                .gather(0, indices(batch.biases))
                                 .view({-1, MoveFeatures::kBiases})
                                 .sum(1);
   const at::Tensor logits =
       products.flatten().gather(0, picks.flatten()).view({-1, 3}).sum(1).add(biases, kBiasGain);
   const at::Tensor padded =
       sums.new_full({sums.size(0) * batch.most_moves}, kNoMove)
-          .scatter(0, at::tensor(batch.places).add(positions, batch.most_moves), logits);
+          .scatter(0, indices(batch.places).add(positions, batch.most_moves), logits);
   return {value, padded.view({-1, batch.most_moves})};
 }
 

@@ -52,8 +52,11 @@ class SparseModel {
 
   // The parameters must be finite.
   QuantisedWeights Quantise(const Parameters& parameters) const;
+  // Parameters that quantise to `weights`, which must have this shape.
+  Parameters Dequantise(const QuantisedWeights& weights) const;
 
-  // The outputs by stock operators: the definition that the fast kernels are held to.
+  // The outputs by stock operators: the definition that the fast kernels are held to. They
+  // are computed on the parameters' device.
   struct Logits {
     at::Tensor value;  // Positions x 3.
     at::Tensor moves;  // Positions x the most moves; those that a position lacks get kNoMove.

@@ -191,7 +191,8 @@ TEST(NetworkFile, ABadOneIsRefusedWithItsCause) {
       {"[Event \"A game\"]", "not a network"},
       {with("format", "other"), "not a TwinZero network"},
       {with("format_version", "2"), "newer format"},
-      {with("architecture", "tower"), "tower"},
+      {with("architecture", "transformer"), "transformer"},
+      {with("architecture", "tower"), "blocks"},
       {with("game", "xiangqi"), "as a xiangqi network needs"},
       {with("value_width", "2000000000"), "value_width"},
   };

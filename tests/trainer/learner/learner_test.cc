@@ -155,13 +155,13 @@ TYPED_TEST(Learning, ARestoredLearnerGoesOnExactlyAsTheOriginal) {
   const auto restored = Must(Learner::Create(other));
   for (int step = 0; step < 10; ++step) {
     if (step == 5) {
-      const std::string file = original->Save().Serialise();
+      const std::string file = Must(original->Save()).Serialise();
       ASSERT_OK(restored->Restore(Must(Safetensors::Parse(file))));
     }
     ASSERT_OK(original->Step(batch, 0.01F).status());
     ASSERT_OK(restored->Step(batch, 0.01F).status());
   }
-  EXPECT_TRUE(original->Save().Serialise() == restored->Save().Serialise());
+  EXPECT_TRUE(Must(original->Save()).Serialise() == Must(restored->Save()).Serialise());
 }
 
 TYPED_TEST(Learning, ADivergedNetworkIsWithheld) {

@@ -7,6 +7,7 @@ cc_library(
         "//evaluator/client",
         "//evaluator/statistics",
         "//tools/cli:client_options",
+        "//tools/cli:device_option",
     ],
     alwayslink = True,
 )

@@ -9,6 +9,7 @@
 #include "common/health_server.h"
 #include "evaluator/client/evaluator.h"
 #include "tools/cli/client_options.h"
+#include "tools/cli/device_option.h"
 
 namespace twinzero {
 namespace {
@@ -22,6 +23,7 @@ class Evaluate : public Command {
     return ClientOptions(
         trainer_, health_,
         {
+            device_.option(),
             {"--threads", &settings_.threads, "Assignments to play at once", false, {{1, 1024}}},
             {"--duty",
              &settings_.duty,
@@ -40,6 +42,7 @@ class Evaluate : public Command {
 
   absl::Status Run() override {
     CatchStopSignals();
+    RETURN_IF_ERROR(device_.Apply().status());
     absl::StatusOr<Anchors> anchors = ParseAnchors(engines_);
     RETURN_IF_ERROR(WithContext(anchors.status(), "--engine"));
     settings_.anchors = *std::move(anchors);
@@ -54,6 +57,7 @@ class Evaluate : public Command {
   }
 
  private:
+  DeviceOption device_;
   Contact trainer_;
   std::string health_;
   std::string slots_;

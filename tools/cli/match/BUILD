@@ -3,6 +3,7 @@ package(default_visibility = ["//:front_ends"])
 cc_library(
     name = "match",
     srcs = [
+        "engine.cc",
         "flags.cc",
         "flags.h",
         "judge.cc",
@@ -15,9 +16,10 @@ cc_library(
     ],
     deps = [
         "//base:stop_signal",
+        "//engine/protocol:console",
         "//evaluator/match:explain",
         "//evaluator/match:tournament",
-        "//tools/cli:command",
+        "//tools/cli:device_option",
         "//trainer/store:run_reader",
         "@conda//:json",
     ],

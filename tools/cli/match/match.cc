@@ -14,6 +14,7 @@
 #include "base/subprocess/stopwatch.h"
 #include "engine/notation/writer.h"
 #include "evaluator/match/pgn.h"
+#include "tools/cli/device_option.h"
 #include "tools/cli/match/report.h"
 #include "tools/cli/match/setup.h"
 
@@ -44,9 +45,14 @@ void WarnIfCrowded(const MatchPlan& plan) {
 
 class Match final : public Command {
  public:
-  std::vector<Option> Options() override { return flags_.Options(); }
+  std::vector<Option> Options() override {
+    std::vector<Option> options = flags_.Options();
+    options.push_back(device_.option());
+    return options;
+  }
 
   absl::Status Run() override {
+    RETURN_IF_ERROR(device_.Apply().status());
     ASSIGN_OR_RETURN(const std::optional<SprtSettings> sprt, SprtOf(flags_));
     ASSIGN_OR_RETURN(MatchPlan plan, PlanOf(flags_, sprt.has_value()));
     ASSIGN_OR_RETURN(const Notation notation,
@@ -138,6 +144,7 @@ class Match final : public Command {
     return absl::OkStatus();
   }
 
+  DeviceOption device_;
   MatchFlags flags_;
   absl::Mutex log_mutex_;
   std::ofstream log_;

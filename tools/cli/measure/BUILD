@@ -11,7 +11,7 @@ cc_library(
         "//base/subprocess",
         "//evaluator/match:tournament",
         "//selfplay:game_player",
-        "//tools/cli:command",
+        "//tools/cli:device_option",
         "//trainer/learner",
         "//trainer/replay",
         "//trainer/store:run_reader",

@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "protos/config.pb.h"
 #include "tools/cli/command.h"
+#include "tools/cli/device_option.h"
 #include "tools/cli/measure/speeds.h"
 
 namespace twinzero {
@@ -17,13 +18,17 @@ class Bench : public Command {
              "A network file. Without one the search is untypical, as all weights are zero"},
             {"--game", &game_, "chess or xiangqi (default: the network's, or chess)"},
             {"--seconds", &seconds_, "The least time for each figure", false, {{0, 600}}},
+            device_.option(),
             {"--json", &json_, "Print one JSON object"}};
   }
 
   absl::Status Run() override {
     ASSIGN_OR_RETURN(const auto network, ChooseNetwork());
+    ASSIGN_OR_RETURN(const Device device, device_.Apply());
+    const absl::Duration each = absl::Seconds(seconds_);
     ASSIGN_OR_RETURN(const std::vector<Speed> speeds,
-                     MeasureSpeeds(network, absl::Seconds(seconds_)));
+                     network->tower() != nullptr ? MeasureTowerSpeeds(network, device, each)
+                                                 : MeasureSpeeds(network, each));
     const std::string_view game = network->rules().game.name();
     std::cout << (json_ ? absl::StrCat("{\"game\":\"", game, "\"")
                         : absl::StrCat("Each second of ", game, " on one core:"));
@@ -50,6 +55,7 @@ class Bench : public Command {
     return Invalid(net_, " plays ", network->rules().game.name(), ", not ", game_);
   }
 
+  DeviceOption device_;
   std::string net_, game_;
   double seconds_ = 2;
   bool json_ = false;

@@ -11,6 +11,7 @@
 #include "evaluator/match/standings.h"
 #include "evaluator/statistics/groups.h"
 #include "tools/cli/command.h"
+#include "tools/cli/device_option.h"
 #include "trainer/store/run_snapshot.h"
 
 namespace twinzero {
@@ -83,6 +84,7 @@ class Compare : public Command {
              "Compare at this cost (default: the shortest run's)",
              false,
              {{0, 1e15}}},
+            device_.option(),
             {"--games", &games_, "Games between each two runs", false, {{2, 1e6}}},
             {"--nodes", &nodes_, "Simulations a move", false, {{1, 1e9}}},
             {"--movetime",
@@ -94,6 +96,7 @@ class Compare : public Command {
   }
 
   absl::Status Run() override {
+    RETURN_IF_ERROR(device_.Apply().status());
     if (arguments_.size() < 2) return Invalid("give at least two runs");
     std::vector<Entrant> entrants;
     double shortest = INFINITY;
@@ -134,6 +137,7 @@ class Compare : public Command {
   }
 
  private:
+  DeviceOption device_;
   std::vector<std::string> arguments_;
   std::optional<double> core_seconds_;
   std::optional<int> movetime_;

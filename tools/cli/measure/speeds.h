@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "engine/network/device.h"
 #include "engine/network/network.h"
 
 namespace twinzero {
@@ -20,6 +21,10 @@ struct Speed {
 // Times each stage of the pipeline on this thread, for at least `each`, with the default settings.
 absl::StatusOr<std::vector<Speed>> MeasureSpeeds(const std::shared_ptr<const Network>& network,
                                                  absl::Duration each);
+
+// The same for a tower, whose backend must be installed on `device`.
+absl::StatusOr<std::vector<Speed>> MeasureTowerSpeeds(const std::shared_ptr<const Network>& network,
+                                                      Device device, absl::Duration each);
 
 }  // namespace twinzero
 

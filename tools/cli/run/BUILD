@@ -13,6 +13,7 @@ cc_library(
         "//selfplay:worker",
         "//tools/bundle",
         "//tools/cli:client_options",
+        "//tools/cli:device_option",
         "//trainer",
         "//trainer/service:metrics",
         "//trainer/store:stored_games",

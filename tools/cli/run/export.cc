@@ -46,6 +46,11 @@ class Export : public Command {
   absl::Status Run() override {
     if (out_.empty() && folder_.empty()) return Invalid("give --out FILE, --folder DIR or both");
     ASSIGN_OR_RETURN(const ChosenNetwork chosen, LoadRunNetwork(run_, generation_));
+    if (!folder_.empty() && chosen.network->tower() != nullptr) {
+      return Invalid(
+          "a folder holds the small engine, which cannot play a tower. Give --out FILE, ",
+          "and have the GUI start `twinzero engine --net FILE`");
+    }
     if (generation_ == "best" && !chosen.confirmed) {
       std::cerr << "Generation " << chosen.generation
                 << " is the league's choice, but it is unconfirmed: it has not won the title on "

@@ -25,7 +25,6 @@ class LocalRun {
       : trainer_(trainer), options_(options), endpoints_(endpoints), slots_(std::move(slots)) {}
 
   absl::Status Run() {
-    RETURN_IF_ERROR(StartWorkers());
     RETURN_IF_ERROR(StartEvaluator());
     const absl::Time start = absl::Now();
     const absl::Time end = options_.end.value_or(absl::InfiniteFuture()) - kShutdownTime;
@@ -50,7 +49,7 @@ class LocalRun {
 
   std::vector<std::string> ClientArguments(std::string command, int threads, int first_slot) const {
     std::vector<std::string> arguments = {std::move(command), absl::StrCat("--threads=", threads),
-                                          "--slots=" + slots_,
+                                          "--slots=" + slots_, "--device=" + options_.device,
                                           absl::StrCat("--first-slot=", first_slot)};
     arguments.insert(arguments.end(), endpoints_.client_arguments.begin(),
                      endpoints_.client_arguments.end());
@@ -87,8 +86,16 @@ class LocalRun {
     ASSIGN_OR_RETURN(ComputeSlot slot, ComputeSlot::Open(slots_, 0));
     ProgressDisplay display(trainer_, options_.end);
     const int64_t end_positions = options_.end_positions.value_or(INT64_MAX);
+    // Until there are workers, their cores are the learner's.
+    trainer_.SetLearnerThreads(options_.threads);
+    bool playing = false;
     while (!StopRequested() && absl::Now() < end &&
            trainer_.hub().store().fresh_positions() < end_positions) {
+      if (!playing && !trainer_.importing() && options_.workers > 0) {
+        playing = true;
+        trainer_.SetLearnerThreads(1);
+        RETURN_IF_ERROR(StartWorkers());
+      }
       RETURN_IF_ERROR(workers_.Tend());
       RETURN_IF_ERROR(evaluator_.Tend());
       ASSIGN_OR_RETURN(const bool busy, trainer_.Work(slot));

@@ -11,6 +11,7 @@ namespace twinzero {
 struct LocalRunOptions {
   int threads = 1;
   int workers = 1;  // Processes, among which the threads are divided.
+  std::string device = "auto";
   bool no_evaluator = false;
   EndpointOptions endpoints = {};
   std::optional<absl::Time> end = {};         // When everything must have stopped.

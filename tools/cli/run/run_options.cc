@@ -7,23 +7,26 @@
 namespace twinzero {
 
 void SettingsOptions::AddTo(std::vector<Option>& options) {
-  options.insert(options.end(),
-                 {{"--game", &game_, "chess or xiangqi; a run remembers it"},
-                  {"--seed", &seed_,
-                   "Decides the first weights, the openings and the batches (default: random)"},
-                  {"--config", &config_file_, "Settings in protobuf text format"},
-                  {"--set", &settings_, "One setting, such as self_play.simulations=64"},
-                  {"--move-limit",
-                   &move_limit_,
-                   "Xiangqi is drawn after this many moves without a capture (default: 60)",
-                   false,
-                   {{1, RuleSettings::kMaxMoveLimit}}}});
+  options.insert(
+      options.end(),
+      {{"--game", &game_, "chess or xiangqi; a run remembers it"},
+       {"--preset", &preset_, "laptop, server or gpu: the settings that others are applied to"},
+       {"--seed", &seed_,
+        "Decides the first weights, the openings and the batches (default: random)"},
+       {"--config", &config_file_, "Settings in protobuf text format"},
+       {"--set", &settings_, "One setting, such as self_play.simulations=64"},
+       {"--move-limit",
+        &move_limit_,
+        "Xiangqi is drawn after this many moves without a capture (default: 60)",
+        false,
+        {{1, RuleSettings::kMaxMoveLimit}}}});
 }
 
 absl::StatusOr<proto::RunConfig> SettingsOptions::Wanted() const {
-  proto::RunConfig wanted;
+  ASSIGN_OR_RETURN(proto::RunConfig wanted, Preset(preset_));
   if (!config_file_.empty()) {
-    ASSIGN_OR_RETURN(wanted, ReadConfig(config_file_));
+    ASSIGN_OR_RETURN(const proto::RunConfig file, ReadConfig(config_file_));
+    ApplySettings(file, wanted);
   }
   for (const std::string& setting : settings_) {
     ASSIGN_OR_RETURN(const proto::RunConfig one, ParseSetting(setting));

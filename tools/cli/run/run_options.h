@@ -18,8 +18,10 @@ class SettingsOptions {
   void AddTo(std::vector<Option>& options);
   // Only what was given is set.
   absl::StatusOr<proto::RunConfig> Wanted() const;
+  const std::string& preset() const { return preset_; }
 
  private:
+  std::string preset_ = "laptop";
   std::string game_, config_file_;
   std::vector<std::string> settings_;
   std::optional<int64_t> seed_;

@@ -3,6 +3,7 @@
 #include "common/health_server.h"
 #include "selfplay/worker.h"
 #include "tools/cli/client_options.h"
+#include "tools/cli/device_option.h"
 
 namespace twinzero {
 namespace {
@@ -13,6 +14,7 @@ class SelfPlay : public Command {
     return ClientOptions(
         options_.trainer, health_,
         {
+            device_.option(),
             {"--threads", &options_.threads, "Games to play at once", false, {{1, 1024}}},
             {"--spool", &options_.spool,
              "Where games wait until acknowledged (default: under ~/.cache/twinzero)"},
@@ -41,11 +43,13 @@ class SelfPlay : public Command {
 
   absl::Status Run() override {
     CatchStopSignals();
+    RETURN_IF_ERROR(device_.Apply().status());
     ASSIGN_OR_RETURN(const auto health, HealthServer::Start(health_));
     return RunWorker(options_);
   }
 
  private:
+  DeviceOption device_;
   WorkerOptions options_;
   std::string health_;
 };

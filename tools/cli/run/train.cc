@@ -2,10 +2,11 @@
 #include <cmath>
 #include <iostream>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "base/stop_signal.h"
 #include "common/config.h"
-#include "tools/cli/command.h"
+#include "tools/cli/device_option.h"
 #include "tools/cli/run/figures.h"
 #include "tools/cli/run/local_processes.h"
 #include "tools/cli/run/local_run.h"
@@ -16,6 +17,17 @@ namespace {
 
 // Threads in one process share a network in the cache; more processes limit what a crash costs.
 constexpr int kThreadsPerWorker = 8;
+
+// Adds the settings that `source` dictates to those that the user wants.
+absl::Status Inherit(const proto::RunConfig& dictated, const std::string& source,
+                     proto::RunConfig& wanted) {
+  proto::RunConfig both = dictated;
+  ApplySettings(wanted, both);
+  ApplySettings(dictated, wanted);
+  const std::string conflict = DescribeChanges(wanted, both);
+  if (conflict.empty()) return absl::OkStatus();
+  return Invalid("the settings do not fit ", source, ": ", absl::StripAsciiWhitespace(conflict));
+}
 
 class Train : public Command {
  public:
@@ -43,6 +55,14 @@ class Train : public Command {
          "Local self-play processes (default: one for every 8 threads)",
          false,
          {{0, 1024}}},
+        {"--from", &from_, "Learn this other run's stored games before playing any"},
+        {"--from-positions",
+         &from_positions_,
+         "How many of its newest positions",
+         false,
+         {{1, 1e15}}},
+        {"--init", &init_, "Start a new run from this exported network"},
+        device_.option(),
         {"--no-evaluator", &local_.no_evaluator, "Leave the rating to evaluators elsewhere"},
     };
     settings_.AddTo(options);
@@ -60,10 +80,29 @@ class Train : public Command {
     }
     if (minutes_ && total_minutes_) return Invalid("give --minutes or --total-minutes, not both");
     RETURN_IF_ERROR(local_.endpoints.Check());
-    ASSIGN_OR_RETURN(const proto::RunConfig wanted, settings_.Wanted());
+    ASSIGN_OR_RETURN(proto::RunConfig wanted, settings_.Wanted());
+    LearnerSetup setup;
+    // On a CPU that preset would seem to hang.
+    if (settings_.preset() == "gpu" && device_.name == "auto") device_.name = "cuda";
+    ASSIGN_OR_RETURN(setup.device, device_.Apply());
+    local_.device = device_.name;
+    if (!init_.empty()) {
+      ASSIGN_OR_RETURN(setup.initial, Network::Load(init_));
+      RETURN_IF_ERROR(Inherit(SettingsToContinue(*setup.initial), init_, wanted));
+    }
+    std::optional<Importer> importer;
+    if (!from_.empty()) {
+      ASSIGN_OR_RETURN(importer, Importer::Open(from_, from_positions_));
+      RETURN_IF_ERROR(Inherit(importer->RuleSettings(), from_, wanted));
+    }
     ASSIGN_OR_RETURN(run_, RunOrDefault(run_, wanted));
+    if (std::error_code missing; importer && std::filesystem::equivalent(from_, run_, missing)) {
+      return Invalid("--from names the run itself; give another --run");
+    }
 
-    ASSIGN_OR_RETURN(const auto trainer, Trainer::Open(run_, wanted, threads, SettingsIfNew()));
+    ASSIGN_OR_RETURN(const auto trainer,
+                     Trainer::Open(run_, wanted, threads, SettingsIfNew(), setup));
+    if (importer) trainer->Import(*std::move(importer));
     const GenerationFacts facts = trainer->Facts();
     if (minutes_) local_.end = started_ + absl::Minutes(*minutes_);
     if (total_minutes_)
@@ -108,7 +147,7 @@ class Train : public Command {
     if (const RatedPlayer* leader = Leader(standings);
         leader != nullptr && leader->generation == standings.best) {
       std::cout << ": " << absl::StrFormat("%+.0f ±%.0f", leader->elo, leader->error)
-                << " Elo over random weights";
+                << " Elo over generation 0";
     }
     ASSIGN_OR_RETURN(Path program, OwnProgram());
     std::error_code error;
@@ -116,15 +155,20 @@ class Train : public Command {
     if (!error && !nearby.string().starts_with(".."))
       program = nearby.has_parent_path() ? nearby : "." / nearby;
     const std::string file = trainer.config().game() + ".safetensors";
+    const std::string engine =
+        trainer.config().network().blocks() > 0
+            ? ShellWord(program.string()) + " engine"
+            : ShellWord((program.parent_path() / "twinzero-engine").string());
     std::cout << ".\n\nExport it, and play it over UCI:\n  " << ShellWord(program.string())
-              << " export --run " << ShellWord(run_) << " --out " << file << "\n  "
-              << ShellWord((program.parent_path() / "twinzero-engine").string()) << " --net "
-              << file << '\n';
+              << " export --run " << ShellWord(run_) << " --out " << file << "\n  " << engine
+              << " --net " << file << '\n';
     return absl::OkStatus();
   }
 
   const absl::Time started_ = absl::Now();
-  std::string run_;
+  std::string run_, from_, init_;
+  int64_t from_positions_ = 5'000'000;
+  DeviceOption device_;
   SettingsOptions settings_;
   std::optional<double> minutes_, total_minutes_;
   std::optional<int64_t> positions_;

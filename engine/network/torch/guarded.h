@@ -1,0 +1,39 @@
+#ifndef ENGINE_NETWORK_TORCH_GUARDED_H_
+#define ENGINE_NETWORK_TORCH_GUARDED_H_
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "engine/network/device.h"
+
+namespace twinzero {
+
+inline at::Device TorchDevice(Device device) {
+  return device.gpu ? at::Device(at::kCUDA, static_cast<at::DeviceIndex>(*device.gpu)) : at::kCPU;
+}
+
+// The one place where LibTorch's exceptions are caught. `work` returns a Status or a StatusOr.
+template <typename Work>
+auto Guarded(int threads, Work work) -> decltype(work()) {
+  try {
+    // Both settings belong to the thread. The moments of rare inputs decay into denormal numbers.
+    if (at::get_num_threads() != threads) at::set_num_threads(threads);
+    at::Context::setFlushDenormal(true);
+    return work();
+  } catch (const c10::OutOfMemoryError& error) {
+    return absl::AbortedError(absl::StrCat(
+        "the GPU's memory is exhausted; lower learner.batch_size, self_play.games_in_flight or "
+        "--threads, or give another --device. ",
+        error.what_without_backtrace()));
+  } catch (const c10::Error& error) {
+    return absl::InternalError(absl::StrCat("LibTorch failed: ", error.what_without_backtrace()));
+  } catch (const std::exception& error) {
+    return absl::InternalError(absl::StrCat("LibTorch failed: ", error.what()));
+  }
+}
+
+}  // namespace twinzero
+
+#endif  // ENGINE_NETWORK_TORCH_GUARDED_H_

@@ -1,0 +1,30 @@
+#include "engine/protocol/console.h"
+
+#include <cstdio>
+#include <iostream>
+
+#include "engine/protocol/platform.h"
+#include "engine/protocol/session.h"
+
+namespace twinzero::protocol {
+namespace {
+
+void Print(std::string_view line) {
+  // One write for the line and its end, since a GUI may wake at the first.
+  const std::string text = std::string(line) + '\n';
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void Converse(const NetworkPaths& paths) {
+  ReturnFreedMemoryPromptly();
+  std::ios::sync_with_stdio(false);  // Gives std::cin a buffer.
+  Session session(paths, Print);
+  while (const std::optional<std::string> line = ReadLine(std::cin)) {
+    if (!session.Receive(*line)) break;
+  }
+}
+
+}  // namespace twinzero::protocol

@@ -1,0 +1,147 @@
+#ifndef SELFPLAY_GAME_IN_PROGRESS_H_
+#define SELFPLAY_GAME_IN_PROGRESS_H_
+
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "common/game_record.h"
+#include "engine/search/gumbel_search.h"
+#include "protos/config.pb.h"
+#include "protos/game.pb.h"
+
+namespace twinzero {
+
+// Enough for the most simulations that the settings allow. Only the pages in use are touched.
+inline constexpr size_t kSelfPlayArenaBytes = size_t{16} << 20;
+
+// Notices when both sides have agreed for long enough on who is winning.
+class ResignationWatch {
+ public:
+  explicit ResignationWatch(const proto::SelfPlayConfig& config) : config_(config) {}
+
+  // The result that resigning now would give, or kOngoing.
+  Result Observe(Colour side, float value) {
+    const Result expected = std::abs(value) <= config_.resign_value()
+                                ? Result::kOngoing
+                                : WinFor(value > 0 ? side : Opponent(side));
+    streak_ = expected == expected_ ? streak_ + 1 : 1;
+    expected_ = expected;
+    return streak_ >= config_.resign_plies() ? expected : Result::kOngoing;
+  }
+
+ private:
+  const proto::SelfPlayConfig& config_;
+  Result expected_ = Result::kOngoing;
+  int streak_ = 0;
+};
+
+// One self-play game. For each move: StartMove, answer the search's needs, FinishMove.
+template <Game Position>
+class GameInProgress {
+ public:
+  // The arena and the generator must outlive it.
+  GameInProgress(RuleSettings settings, proto::SelfPlayConfig config, Arena& arena, Random& random)
+      : settings_(settings),
+        config_(std::move(config)),
+        random_(random),
+        thinned_(random.Uniform() < config_.thinned_share()),
+        referee_(Opening()),
+        // Thinned games are there to teach finishing, so they never resign.
+        may_resign_(!thinned_ && random.Uniform() >= config_.played_out_share()),
+        search_(referee_, arena, random,
+                {.exploration = config_.exploration(),
+                 .exploration_growth = 0,
+                 .first_play_reduction = config_.first_play_reduction(),
+                 .policy_temperature = 1}),
+        watch_(config_) {
+    if (thinned_) record_.set_start_fen(referee_.position().Fen());
+    record_.set_random_plies(referee_.plies());
+  }
+  GameInProgress(const GameInProgress&) = delete;
+
+  GumbelSearch<Position>& search() { return search_; }
+
+  Need StartMove() {
+    return search_.Start({config_.simulations(), config_.candidates(), config_.value_scale()});
+  }
+
+  // Returns whether the game is over.
+  bool FinishMove() {
+    MoveScores policy;
+    const Wdl wdl = search_.root().Improve(policy);
+    Target::Quantise(wdl, search_.root_moves(), policy).AppendTo(*record_.mutable_targets());
+    const Result resigned = watch_.Observe(referee_.position().side(), wdl.value);
+    const bool deviates = random_.Uniform() < config_.deviation_share();
+    referee_.Play(deviates ? search_.root_moves()[search_.root().Deviation(random_)]
+                           : search_.root().choice());
+
+    outcome_ = referee_.Judge();
+    if (outcome_.over()) return true;
+    if (may_resign_) {
+      outcome_.result = resigned;
+    } else if (!thinned_ && record_.declined_result() == 0) {
+      record_.set_declined_result(static_cast<uint32_t>(resigned));
+    }
+    if (!outcome_.over() && referee_.plies() == kMaxGamePlies) outcome_.result = Result::kDraw;
+    return outcome_.over();
+  }
+
+  // Once, when it is over. The caller fills in which network this was.
+  proto::GameRecord TakeRecord() {
+    for (const Position& position : referee_.history().subspan(1)) {
+      AppendMove(position.last_move(), *record_.mutable_moves());
+    }
+    record_.set_result(static_cast<uint32_t>(outcome_.result));
+    record_.set_reason(static_cast<uint32_t>(outcome_.reason));
+    return std::move(record_);
+  }
+
+ private:
+  Referee<Position> Opening() {
+    Referee<Position> referee = RandomOpening(config_.max_random_plies());
+    return thinned_ ? Thin(referee.position()) : referee;
+  }
+
+  // Up to `most` random plies, short of any that would end the game.
+  Referee<Position> RandomOpening(int most) {
+    Referee<Position> referee(*Position::FromFen(Position::kStartFen), settings_);
+    for (uint64_t left = random_.Below(most + 1); left > 0; --left) {
+      const MoveList moves = referee.position().LegalMoves();
+      referee.Play(moves[random_.Below(moves.size())]);
+      if (referee.Judge().over()) referee.Undo();
+    }
+    return referee;
+  }
+
+  // Removes pieces at random, blind to their kinds, so that endings are met from the start.
+  Referee<Position> Thin(const Position& position) {
+    const std::string fen = position.Fen();
+    while (true) {
+      std::string board = fen.substr(0, fen.find(' '));
+      const float kept = 0.4F * random_.Uniform();
+      for (char& letter : board) {
+        const bool royal = absl::ascii_toupper(letter) == Position::kLetters[Position::kRoyal];
+        if (absl::ascii_isalpha(letter) && !royal && random_.Uniform() > kept) letter = '1';
+      }
+      const auto thinned = Position::FromFen(board + (random_.Below(2) == 0 ? " w" : " b"));
+      if (!thinned.ok()) continue;
+      Referee<Position> referee(*thinned, settings_);
+      if (!referee.Judge().over()) return referee;
+    }
+  }
+
+  const RuleSettings settings_;
+  const proto::SelfPlayConfig config_;
+  Random& random_;
+  const bool thinned_;
+  Referee<Position> referee_;
+  const bool may_resign_;
+  GumbelSearch<Position> search_;
+  ResignationWatch watch_;
+  Outcome outcome_;
+  proto::GameRecord record_;
+};
+
+}  // namespace twinzero
+
+#endif  // SELFPLAY_GAME_IN_PROGRESS_H_

@@ -1,0 +1,11 @@
+# A tower through each layer that it crosses, from the file to self-play.
+cc_test(
+    name = "tower_test",
+    srcs = glob(["*.cc"]),
+    deps = [
+        "//engine/network/torch:backend",
+        "//tests/support:fixtures",
+        "//trainer/learner",
+        "//trainer/replay",
+    ],
+)

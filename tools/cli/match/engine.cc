@@ -1,0 +1,32 @@
+// `twinzero engine`: twinzero-engine with LibTorch, so that it plays towers too.
+#include "engine/protocol/console.h"
+#include "engine/protocol/platform.h"
+#include "tools/cli/device_option.h"
+
+namespace twinzero {
+namespace {
+
+class PlayEngine : public Command {
+ public:
+  std::vector<Option> Options() override {
+    return {{"--net", &net_, "The network to play with (default: the shipped ones)"},
+            device_.option()};
+  }
+
+  absl::Status Run() override {
+    RETURN_IF_ERROR(device_.Apply().status());
+    protocol::Converse({net_, protocol::ProgramFolder()});
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string net_;
+  DeviceOption device_;
+};
+
+const bool kRegistered =
+    RegisterCommand<PlayEngine>("engine", "Plays any network, towers included, over UCI or UCCI.",
+                                "twinzero engine --net tower.safetensors");
+
+}  // namespace
+}  // namespace twinzero

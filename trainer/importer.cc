@@ -1,0 +1,77 @@
+#include "trainer/importer.h"
+
+#include "absl/crc/crc32c.h"
+#include "base/status_macros.h"
+
+namespace twinzero {
+namespace {
+
+constexpr int64_t kPositionsPerFeed = 2000;
+
+}  // namespace
+
+absl::StatusOr<Importer> Importer::Open(const Path& run, int64_t positions) {
+  ASSIGN_OR_RETURN(RunSnapshot snapshot, RunSnapshot::Read(run));
+  if (snapshot.games.fresh_positions() == 0) return Invalid(run.string(), " has no games yet");
+  return Importer(std::move(snapshot), positions);
+}
+
+Importer::Importer(RunSnapshot run, int64_t positions)
+    : run_(std::move(run)),
+      first_position_(run_.games.fresh_positions() - positions),
+      source_(Random(static_cast<uint32_t>(absl::ComputeCrc32c(run_.id))).Next()) {}
+
+proto::RunConfig Importer::RuleSettings() const {
+  proto::RunConfig config;
+  config.set_game(run_.config.game());
+  config.set_move_limit(run_.config.move_limit());
+  return config;
+}
+
+absl::Status Importer::ReadNextSegment() {
+  auto& segments = run_.games.segments;
+  const auto segment = segments.extract(segments.begin());
+  uint64_t sequence = static_cast<uint64_t>(segment.key()) << 32;
+  if (sequence >> 32 < *stored_sequence_ >> 32 ||
+      (!segments.empty() && segments.begin()->second.positions_before <= first_position_)) {
+    return absl::OkStatus();
+  }
+  int64_t passed = segment.mapped().positions_before;
+  return ReadSegment(run_.folder, segment.key(), 0,
+                     [&](const proto::GameBatch& batch) {
+                       for (const proto::GameRecord& game : batch.games())
+                         passed += game.stale() ? 0 : SearchedPositions(game);
+                       if (++sequence > *stored_sequence_ && passed > first_position_) {
+                         pending_.emplace_back(batch).set_sequence(sequence);
+                       }
+                       return absl::OkStatus();
+                     })
+      .status();
+}
+
+absl::StatusOr<bool> Importer::Feed(Hub& hub) {
+  if (!stored_sequence_) stored_sequence_ = hub.store().index().sources[source_].sequence;
+  while (pending_.empty()) {
+    if (run_.games.segments.empty()) return false;
+    RETURN_IF_ERROR(ReadNextSegment());
+  }
+  const int64_t generation = hub.newest().generation;
+  proto::Delivery delivery;
+  int64_t positions = 0;
+  for (proto::GameBatch& batch : pending_) {
+    if (positions >= kPositionsPerFeed || delivery.batches_size() == kMaxDeliveryBatches) break;
+    batch.set_run_id(hub.run().run_id());
+    batch.set_source(source_);
+    for (proto::GameRecord& game : *batch.mutable_games()) {
+      // The other run's numbers would make them look stale. The hash still names their network.
+      game.set_generation(generation);
+      positions += SearchedPositions(game);
+    }
+    delivery.add_batches(batch.SerializeAsString());
+  }
+  ASSIGN_OR_RETURN(const proto::Acknowledgement reply, hub.Accept(delivery));
+  if (reply.stored()) pending_.erase(pending_.begin(), pending_.begin() + delivery.batches_size());
+  return true;
+}
+
+}  // namespace twinzero

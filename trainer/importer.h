@@ -1,0 +1,39 @@
+#ifndef TRAINER_IMPORTER_H_
+#define TRAINER_IMPORTER_H_
+
+#include <deque>
+#include <optional>
+
+#include "trainer/service/hub.h"
+#include "trainer/store/run_snapshot.h"
+
+namespace twinzero {
+
+// Hands another run's newest games to this one, oldest first, as if it were a worker. Its batches
+// are numbered by their place in that run, so an import that was cut short goes on where it was.
+class Importer {
+ public:
+  static absl::StatusOr<Importer> Open(const Path& run, int64_t positions);
+
+  // The rules, which the importing run must share.
+  proto::RunConfig RuleSettings() const;
+
+  // Delivers a few thousand positions. Returns false once there are no more.
+  absl::StatusOr<bool> Feed(Hub& hub);
+
+ private:
+  Importer(RunSnapshot run, int64_t positions);
+
+  // Fills `pending_` with what is wanted of the next segment.
+  absl::Status ReadNextSegment();
+
+  RunSnapshot run_;  // The segments that have been read are taken out of its index.
+  int64_t first_position_;
+  uint64_t source_;
+  std::optional<uint64_t> stored_sequence_;
+  std::deque<proto::GameBatch> pending_;
+};
+
+}  // namespace twinzero
+
+#endif  // TRAINER_IMPORTER_H_

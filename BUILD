@@ -1,3 +1,5 @@
+exports_files(["package-lock.json"])
+
 # Who may depend on what; docs/architecture.md gives the reasons.
 
 package_group(

@@ -19,6 +19,13 @@ cc_library(
 )
 
 cc_library(
+    name = "nearest",
+    srcs = ["nearest.cc"],
+    hdrs = ["nearest.h"],
+    deps = [":base"],
+)
+
+cc_library(
     name = "stop_signal",
     srcs = ["stop_signal.cc"],
     hdrs = ["stop_signal.h"],

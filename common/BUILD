@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = ["//:pipeline"])
 
 cc_library(
@@ -7,7 +9,7 @@ cc_library(
     deps = ["//base:file"],
 )
 
-cc_library(
+unity_library(
     name = "record_log",
     srcs = [
         "byte_mending.cc",
@@ -40,14 +42,21 @@ cc_library(
     hdrs = ["text_proto.h"],
     deps = [
         "//base:file",
+        "//base:nearest",
         "@conda//:protobuf",
     ],
 )
 
-cc_library(
+unity_library(
     name = "config",
-    srcs = ["config.cc"],
-    hdrs = ["config.h"],
+    srcs = [
+        "config.cc",
+        "settings.cc",
+    ],
+    hdrs = [
+        "config.h",
+        "settings.h",
+    ],
     deps = [
         ":text_proto",
         "//engine/network",

@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
+#include "common/settings.h"
 #include "common/text_proto.h"
 #include "engine/network/weights.h"
 #include "google/protobuf/text_format.h"
@@ -18,8 +19,6 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-
-constexpr int kMaxBatchSize = 65'536;
 
 void FillMessage(Message& message) {
   const google::protobuf::Reflection& fields = *message.GetReflection();
@@ -164,49 +163,7 @@ absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
         TowerShape{config.network().blocks(), config.network().channels()}.Check(), "network"));
   }
 
-  absl::Status status;
-  const auto check = [&](std::string_view name, double value, double least, double most) {
-    if (value >= least && value <= most) return;
-    status.Update(Invalid(name, " is ", value, "; it must be from ", least, " to ", most));
-  };
-  const proto::SelfPlayConfig& play = config.self_play();
-  check("self_play.simulations", play.simulations(), 2, kMaxSimulations);
-  check("self_play.simulation_growth", play.simulation_growth(), 0, 1);
-  check("self_play.candidates", play.candidates(), 2, kMaxMoves);
-  check("self_play.value_scale", play.value_scale(), 0, 10);
-  check("self_play.exploration", play.exploration(), 0, 100);
-  check("self_play.first_play_reduction", play.first_play_reduction(), -2, 2);
-  check("self_play.max_random_plies", play.max_random_plies(), 0, 200);
-  check("self_play.thinned_share", play.thinned_share(), 0, 1);
-  check("self_play.deviation_share", play.deviation_share(), 0, 1);
-  check("self_play.resign_value", play.resign_value(), 0, 1);
-  check("self_play.resign_plies", play.resign_plies(), 1, 1000);
-  check("self_play.played_out_share", play.played_out_share(), 0, 1);
-  check("self_play.games_in_flight", play.games_in_flight(), 1, 4096);
-  const proto::ReplayConfig& replay = config.replay();
-  check("replay.window_share", replay.window_share(), 0, 1);
-  check("replay.max_positions", replay.max_positions(), 1, 2e9);
-  check("replay.min_positions", replay.min_positions(), 1, replay.max_positions());
-  check("replay.lambda", replay.lambda(), 0, 1);
-  check("replay.discount", replay.discount(), 0.5, 1);
-  check("replay.max_lag", replay.max_lag(), 1, 2e9);
-  const proto::LearnerConfig& learner = config.learner();
-  check("learner.batch_size", learner.batch_size(), 1, kMaxBatchSize);
-  check("learner.batch_growth", learner.batch_growth(), 0, 1);
-  check("learner.reuse", learner.reuse(), 0, 1000);
-  check("learner.learning_rate", learner.learning_rate(), 0, 1);
-  check("learner.final_rate_share", learner.final_rate_share(), 0, 1);
-  check("learner.weight_decay", learner.weight_decay(), 0, 10);
-  check("learner.averaging", learner.averaging(), 0, 1);
-  check("storage.checkpoint_seconds", config.storage().checkpoint_seconds(), 0.125, 86'400);
-  check("storage.max_game_megabytes", config.storage().max_game_megabytes(), 0, 2e9);
-  check("storage.segment_kilobytes", config.storage().segment_kilobytes(), 1, 262'144);
-  const proto::ClusterConfig& cluster = config.cluster();
-  check("cluster.max_workers", cluster.max_workers(), 1, 16'384);
-  check("cluster.network_megabytes_per_second", cluster.network_megabytes_per_second(), 0.125, 1e6);
-  check("cluster.max_depth", cluster.max_depth(), 1, kMaxSimulations);
-  check("evaluator_share", config.evaluator_share(), 0, 0.5);
-  RETURN_IF_ERROR(status);
+  RETURN_IF_ERROR(CheckRanges(config));
   return MakeRules(config.game(), config.move_limit());
 }
 

@@ -14,6 +14,7 @@
 namespace twinzero {
 
 inline constexpr int kMaxSimulations = 10'000;
+inline constexpr int kMaxBatchSize = 65'536;
 
 // Reads protobuf text format in UTF-8 or UTF-16, with or without a byte-order mark. Errors give
 // the file, the line and the column.

@@ -1,6 +1,8 @@
 #include "common/text_proto.h"
 
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/nearest.h"
 #include "base/status_macros.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
@@ -10,12 +12,36 @@ namespace {
 
 constexpr uint64_t kMaxFileBytes = 1 << 20;
 
+void ListFields(const google::protobuf::Descriptor& type, const std::string& prefix,
+                std::vector<std::string>& names) {
+  for (int index = 0; index < type.field_count(); ++index) {
+    const google::protobuf::FieldDescriptor& field = *type.field(index);
+    names.push_back(absl::StrCat(prefix, field.name()));
+    if (field.message_type() != nullptr && !field.is_repeated()) {
+      ListFields(*field.message_type(), absl::StrCat(prefix, field.name(), "."), names);
+    }
+  }
+}
+
+// Adds the nearest field to the parser's: Message type "TYPE" has no field named "NAME".
+std::string WithSuggestion(std::string_view error) {
+  const std::vector<std::string_view> parts = absl::StrSplit(error, '"');
+  const google::protobuf::Descriptor* type =
+      parts.size() == 5 && parts[2] == " has no field named "
+          ? google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(parts[1])
+          : nullptr;
+  if (type == nullptr) return std::string(error);
+  std::vector<std::string> names;
+  ListFields(*type, "", names);
+  return absl::StrCat(error, " The nearest is \"", Nearest(parts[3], names), "\".");
+}
+
 class FirstError : public google::protobuf::io::ErrorCollector {
  public:
   void RecordError(int line, int column, std::string_view message) override {
     if (text.empty()) {
       place = absl::StrCat(line + 1, ":", column + 1);
-      text = message;
+      text = WithSuggestion(message);
     }
   }
 

@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = ["//:front_ends"])
 
 cc_library(
@@ -26,7 +28,7 @@ cc_library(
     deps = ["//common:record_log"],
 )
 
-cc_library(
+unity_library(
     name = "worker",
     srcs = [
         "network_follower.cc",

@@ -58,8 +58,27 @@ choose_libtorch() {
   export TWINZERO_TORCH_PREFIX=$1
   [[ ${TWINZERO_CUDA:-} == 1 || -e $marker ]] || return 0
   TWINZERO_TORCH_PREFIX=$1-cuda
-  ensure_environment "$TWINZERO_TORCH_PREFIX" "LibTorch for CUDA 13" 's/=cpu_mkl\*/=cuda130_mkl*/; /# Build/,/# Libraries/d; /# Tests/,$d'
+  ensure_environment "$TWINZERO_TORCH_PREFIX" "LibTorch for CUDA 13" \
+    's/=cpu_mkl\*/=cuda130_mkl*/; /# Build/,/# Libraries/d; /# Tests/Q'
   mkdir -p "${marker%/*}" && touch "$marker"
+}
+
+# Installs the packages of package-lock.json in the cache, and links them into the checkout.
+ensure_node_modules() {
+  local folder
+  folder=$TWINZERO_CACHE/node-$(sha256sum <"$TWINZERO_ROOT/package-lock.json" | cut -c1-12)
+  export TWINZERO_NODE_MODULES=$folder/node_modules
+  [[ -e $folder/.complete ]] || (
+    flock 9
+    [[ ! -e $folder/.complete ]] || exit 0
+    mkdir -p "$folder"
+    cp "$TWINZERO_ROOT"/package{,-lock}.json "$folder"
+    npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund --no-update-notifier >&2 ||
+      die "the dashboard's packages could not be installed; the messages above give the cause."
+    touch "$folder/.complete"
+  ) 9>"$folder.lock" || exit 1
+  [[ $TWINZERO_ROOT/node_modules -ef $TWINZERO_NODE_MODULES ]] ||
+    ln -sfT "$TWINZERO_NODE_MODULES" "$TWINZERO_ROOT/node_modules"
 }
 
 activate_environment() {
@@ -76,6 +95,7 @@ activate_environment() {
   export PATH=$prefix/bin:$PATH
   export CC=$prefix/bin/x86_64-conda-linux-gnu-gcc
   export JAVA_HOME=$prefix/lib/jvm
+  ensure_node_modules
 }
 
 activate_environment

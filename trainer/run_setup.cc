@@ -90,6 +90,7 @@ absl::StatusOr<OwnedRun> AcquireRun(const Path& run, const proto::RunConfig& wan
   ASSIGN_OR_RETURN(const Rules rules, ValidateConfig(config));
   ASSIGN_OR_RETURN(Catalogue catalogue,
                    Catalogue::Open(folder, /*create=*/!Exists(folder.games())));
+  RETURN_IF_ERROR(catalogue.Upgrade());
   // An unchanged file is left alone, with whatever comments its owner has added.
   const absl::StatusOr<proto::RunConfig> saved = ReadConfig(folder.config());
   std::string changes = saved.ok() ? DescribeChanges(*saved, config) : "";

@@ -24,6 +24,14 @@ constexpr absl::Duration kCommitInterval = absl::Seconds(2);
 // Besides the league's, so that a client that was just told of one can still fetch it.
 constexpr int kNewestNetworksKept = 3;
 constexpr float kLossSmoothing = 0.02F;
+// A measurement costs about a step.
+constexpr int kStepsPerMeasurement = 24;
+constexpr float kHeldOutSmoothing = 0.25F;
+
+void Smooth(Losses& mean, const Losses& latest, float weight) {
+  mean.value += weight * (latest.value - mean.value);
+  mean.policy += weight * (latest.policy - mean.policy);
+}
 
 }  // namespace
 
@@ -64,11 +72,13 @@ absl::Status Trainer::Start(const LearnerSetup& setup) {
   if (damaged_bytes > 0) {
     notices_.push_back(absl::StrCat(damaged_bytes, " damaged bytes of stored games were skipped"));
   }
-  published_steps_ = learner_->steps();
+  // The window that was loaded has been learnt before, so its first draw precedes any measurement.
+  published_steps_ = measured_steps_ = learner_->steps();
   if (saved.history.empty()) return Publish();
 
   generation_ = saved.history.back().generation;
   losses_ = saved.history.back().losses;
+  held_out_ = saved.history.back().held_out;
   absl::StatusOr<std::string> bytes =
       ReadFile(folder().network(generation_), Network::kMaxFileBytes);
   if (const absl::Status status = bytes.ok() ? Network::Parse(*bytes).status() : bytes.status();
@@ -125,13 +135,10 @@ double Trainer::SecondsAt(absl::Time time) const {
 GenerationFacts Trainer::Facts() const {
   const proto::Tally tally = hub_->store().tally();
   const double seconds = SecondsAt(absl::Now());
-  return {generation_,
-          tally.games(),
-          tally.positions(),
-          learner_->steps(),
-          seconds,
-          before_.core_seconds + (seconds - before_.seconds) * threads_,
-          losses_};
+  return {generation_,       tally.games(),
+          tally.positions(), learner_->steps(),
+          seconds,           before_.core_seconds + (seconds - before_.seconds) * threads_,
+          losses_,           held_out_};
 }
 
 std::optional<double> Trainer::ShareOfBudget() const {
@@ -160,6 +167,17 @@ bool Trainer::StepIsDue() {
   return positions - positions_learned_ >= step;
 }
 
+absl::Status Trainer::MeasureIfDue() {
+  if (learner_->steps() - measured_steps_ < kStepsPerMeasurement) return absl::OkStatus();
+  const std::vector<Sample> unseen = hub_->window().Unseen(BatchSize());
+  if (unseen.empty()) return absl::OkStatus();
+  measured_steps_ = learner_->steps();
+  ASSIGN_OR_RETURN(const Losses losses, learner_->Measure(unseen));
+  if (!held_out_) held_out_ = losses;
+  Smooth(*held_out_, losses, kHeldOutSmoothing);
+  return absl::OkStatus();
+}
+
 absl::Status Trainer::Step() {
   const absl::Time start = absl::Now();
   const proto::LearnerConfig& settings = config().learner();
@@ -172,9 +190,7 @@ absl::Status Trainer::Step() {
   positions_learned_ += positions;
   // An import keeps the learner busy with no surplus of workers.
   if (!importer_) governor_.Learnt(positions, absl::Now() - start);
-  const float weight = std::max(kLossSmoothing, 1 / static_cast<float>(learner_->steps()));
-  losses_.value += weight * (losses.value - losses_.value);
-  losses_.policy += weight * (losses.policy - losses_.policy);
+  Smooth(losses_, losses, std::max(kLossSmoothing, 1 / static_cast<float>(learner_->steps())));
   return absl::OkStatus();
 }
 
@@ -190,6 +206,7 @@ absl::StatusOr<bool> Trainer::Work(ComputeSlot& slot) {
   if (StepIsDue()) {
     const std::lock_guard turn(slot);
     const absl::Time turn_end = absl::Now() + kLongestTurn;
+    RETURN_IF_ERROR(MeasureIfDue());
     do {
       RETURN_IF_ERROR(Step());
     } while (StepIsDue() && absl::Now() < turn_end);

@@ -73,6 +73,7 @@ class Trainer {
   std::optional<double> ShareOfBudget() const;
   int BatchSize() const;
   bool StepIsDue();
+  absl::Status MeasureIfDue();
   absl::Status Step();
   absl::Status ImportIfDue();
   absl::Status WriteWhatIsDue(absl::Time now);
@@ -95,6 +96,8 @@ class Trainer {
   std::optional<int64_t> end_positions_;
   double positions_learned_ = 0;
   Losses losses_;
+  std::optional<Losses> held_out_;
+  int64_t measured_steps_ = 0;
   DepthGovernor governor_;
   absl::Status disk_fault_;
   absl::Time retry_writing_ = absl::InfinitePast();

@@ -1,4 +1,6 @@
-cc_library(
+load("//tools/bazel:unity.bzl", "unity_library")
+
+unity_library(
     name = "security",
     srcs = [
         "certificates.cc",

@@ -9,7 +9,7 @@
 namespace twinzero {
 namespace {
 
-constexpr int kFormatVersion = 1;
+constexpr int kIdentityVersion = 1;
 // A bundle of all the public authorities has a quarter of this.
 constexpr uint64_t kMaxPemBytes = 900'000;
 
@@ -25,7 +25,7 @@ absl::Status Adopt(const CertificateFiles& own, proto::Identity& identity) {
 // The certificate may have expired, which matters only if it is to be used.
 absl::Status ReadUnchecked(const Path& path, proto::Identity& identity) {
   RETURN_IF_ERROR(ReadTextProto(path, identity, "this is not a trainer's identity file"));
-  if (identity.format_version() > kFormatVersion) {
+  if (identity.format_version() > kIdentityVersion) {
     return Invalid(path.string(), " has a newer format, so upgrade TwinZero");
   }
   return WithContext(CheckToken(identity.token()), path.string());
@@ -51,7 +51,7 @@ absl::StatusOr<proto::Identity> EnsureIdentity(const Path& path, const Certifica
   } else {
     ASSIGN_OR_RETURN(*identity.mutable_token(), GenerateToken());
   }
-  identity.set_format_version(kFormatVersion);
+  identity.set_format_version(kIdentityVersion);
   RETURN_IF_ERROR(own.empty() ? GenerateCertificate(identity) : Adopt(own, identity));
   RETURN_IF_ERROR(WriteSecretFile(path, FormatTextProto(identity)));
   return identity;

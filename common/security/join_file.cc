@@ -9,10 +9,10 @@
 namespace twinzero {
 namespace {
 
-constexpr int kFormatVersion = 1;
+constexpr int kJoinVersion = 1;
 
 absl::Status CheckJoin(const proto::Join& join) {
-  if (join.format_version() > kFormatVersion) {
+  if (join.format_version() > kJoinVersion) {
     return Invalid("it has a newer format, so upgrade TwinZero");
   }
   RETURN_IF_ERROR(CheckToken(join.token()));
@@ -48,7 +48,7 @@ absl::StatusOr<proto::Join> Contact::Resolve() const {
 std::string FormatJoin(const proto::Identity& identity, const Address& trainer,
                        std::string_view run_id) {
   proto::Join join;
-  join.set_format_version(kFormatVersion);
+  join.set_format_version(kJoinVersion);
   join.set_trainer(trainer.Text());
   join.set_run_id(run_id);
   join.set_token(identity.token());

@@ -11,7 +11,7 @@
 namespace twinzero::notation {
 namespace {
 
-constexpr std::string_view kDirections = "进進退平";
+constexpr std::string_view kDirectionMarks = "进進退平";
 
 // Each of the characters on the left stands for the text on the right.
 constexpr std::pair<std::string_view, std::string_view> kFoldings[] = {
@@ -44,7 +44,7 @@ bool IsHan(std::string_view character) {
 }
 
 bool IsDirection(std::string_view character) {
-  return IsHan(character) && absl::StrContains(kDirections, character);
+  return IsHan(character) && absl::StrContains(kDirectionMarks, character);
 }
 
 void AppendFolded(std::string_view character, std::string& text) {

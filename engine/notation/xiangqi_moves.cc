@@ -10,7 +10,7 @@ namespace {
 
 using xiangqi::Position;
 
-struct Pattern {
+struct XiangqiPattern {
   std::optional<int> kind;
   std::optional<int> from_file, from_rank;
   int to_file = 0, to_rank = 0;
@@ -34,13 +34,13 @@ std::optional<int> TakeFile(std::string_view& text, char first) {
   return file;
 }
 
-std::optional<Pattern> ParsePattern(std::string_view text, Ranks ranks) {
+std::optional<XiangqiPattern> ParseXiangqiPattern(std::string_view text, Ranks ranks) {
   const std::optional<int> to_rank = TakeRank(text, ranks);
   // The target's case tells the coordinates H2-E2 from the horse's move H2e2.
   const bool capitals = !text.empty() && absl::ascii_isupper(text.back());
   const std::optional<int> to_file = TakeFile(text, capitals ? 'A' : 'a');
   if (!to_rank || !to_file) return std::nullopt;
-  Pattern pattern;
+  XiangqiPattern pattern;
   pattern.to_file = *to_file;
   pattern.to_rank = *to_rank;
   if (!text.empty() && IsOneOf(text.back(), "xX:-")) text.remove_suffix(1);
@@ -54,7 +54,7 @@ std::optional<Pattern> ParsePattern(std::string_view text, Ranks ranks) {
   return pattern;
 }
 
-int Fit(const Position& position, const Pattern& pattern, Move move) {
+int Fit(const Position& position, const XiangqiPattern& pattern, Move move) {
   const int file = Position::FileOf(move.from());
   const int rank = Position::RankOf(move.from());
   if (Position::FileOf(move.to()) != pattern.to_file ||
@@ -89,7 +89,8 @@ absl::StatusOr<Move> ReadMove(const Position& position, std::string_view text, M
   Notation written = IsAscii(text) ? Notation::kWxf : Notation::kChinese;
   const std::optional<RelativeMove> relative =
       written == Notation::kWxf ? ParseWxf(text) : ParseChinese(text);
-  const std::optional<Pattern> pattern = relative ? std::nullopt : ParsePattern(text, style.ranks);
+  const std::optional<XiangqiPattern> pattern =
+      relative ? std::nullopt : ParseXiangqiPattern(text, style.ranks);
   if (!relative && !pattern) return Unreadable();
   if (pattern) written = pattern->IsCoordinates() ? Notation::kIccs : Notation::kSan;
   if (style.notation.value_or(written) != written) {

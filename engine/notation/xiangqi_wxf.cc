@@ -5,7 +5,7 @@
 namespace twinzero::notation {
 namespace {
 
-using enum RelativeMove::Place;
+using Place = RelativeMove::Place;
 
 // 0 if it is not a digit from 1 to 9.
 int Number(char digit) { return digit >= '1' && digit <= '9' ? digit - '0' : 0; }
@@ -24,15 +24,15 @@ bool ReadPiece(char first, char second, RelativeMove& move) {
       move.place = second == '+' ? kWxfFront : kWxfRear;
     } else if (second >= 'a' && second <= 'e') {
       move.ordinal = second - 'a' + 1;
-      move.place = kOrdinal;
+      move.place = Place::kOrdinal;
     } else {
-      move.place = kMiddle;
+      move.place = Place::kMiddle;
       return second == '.' || second == '=';
     }
     return true;
   }
   if (IsSign(first)) {
-    move.place = first == '+' ? kFront : kRear;
+    move.place = first == '+' ? Place::kFront : Place::kRear;
     move.file = Number(second);
     const std::optional<int> kind = XiangqiKind(absl::ascii_toupper(second));
     move.kind = kind.value_or(xiangqi::kPawn);
@@ -41,12 +41,12 @@ bool ReadPiece(char first, char second, RelativeMove& move) {
   if (Number(first) == 0) return false;
   if (IsSign(second)) {
     move.file = Number(first);
-    move.place = second == '+' ? kFront : kRear;
+    move.place = second == '+' ? Place::kFront : Place::kRear;
     return true;
   }
   move.ordinal = Number(first);
   move.file = Number(second);
-  move.place = first == second ? kWxfDigits : kOrdinal;
+  move.place = first == second ? Place::kWxfDigits : Place::kOrdinal;
   return move.file != 0 || absl::ascii_toupper(second) == 'P';
 }
 

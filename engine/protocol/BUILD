@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 cc_library(
     name = "time_budget",
     srcs = ["time_budget.cc"],
@@ -13,7 +15,7 @@ cc_library(
     visibility = ["//:front_ends"],
 )
 
-cc_library(
+unity_library(
     name = "protocol",
     srcs = [
         "command.cc",
@@ -50,7 +52,7 @@ cc_library(
     ],
 )
 
-cc_library(
+unity_library(
     name = "console",
     srcs = [
         "console.cc",
@@ -70,5 +72,8 @@ cc_binary(
     # Where tools/stage puts the libraries.
     linkopts = ["-Wl,-rpath,$$ORIGIN/../lib"],
     visibility = ["//:front_ends"],
-    deps = [":console"],
+    deps = [
+        ":console",
+        "//base:nearest",
+    ],
 )

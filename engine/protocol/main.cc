@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/strings/strip.h"
+#include "base/nearest.h"
 #include "base/version.h"
 #include "engine/protocol/command.h"
 #include "engine/protocol/console.h"
@@ -21,7 +22,10 @@ constexpr std::string_view kUsage =
     "  --net FILE  The network to play with. The default is network.safetensors in this\n"
     "              program's folder, or else networks/GAME.safetensors there.\n"
     "  --version   Print the version.\n"
-    "  --help      Print this text.\n";
+    "  --help      Print this text.\n"
+    "\n"
+    "Example:\n"
+    "  twinzero-engine --net chess.safetensors\n";
 
 int Main(int count, char** arguments) {
   NetworkPaths paths = {.given = {}, .program_folder = ProgramFolder()};
@@ -41,8 +45,11 @@ int Main(int count, char** arguments) {
       paths.given = argument;
     } else {
       std::cerr << "twinzero-engine: "
-                << (argument == "--net" ? "--net needs a file"
-                                        : "unknown argument " + Quoted(argument))
+                << (argument == "--net"
+                        ? "--net needs a file"
+                        : "unknown argument " + Quoted(argument) + ". The nearest is " +
+                              Nearest(argument.substr(0, argument.find('=')),
+                                      {"--net", "--version", "--help"}))
                 << "\n\n"
                 << kUsage;
       return 2;

@@ -8,8 +8,6 @@
 namespace twinzero::protocol {
 namespace {
 
-using enum SearchSignals::Signal;
-
 // Past this much waiting input, no more is read until some has been carried out.
 constexpr size_t kMaxWaitingBytes = size_t{1} << 20;
 
@@ -23,7 +21,7 @@ Session::Session(const NetworkPaths& paths, LineSink send)
 Session::~Session() {
   {
     const std::lock_guard lock(mutex_);
-    SignalSearches(kAbandoned);
+    SignalSearches(SearchSignals::kAbandoned);
     closed_ = true;
     changed_.notify_all();
   }
@@ -38,20 +36,21 @@ bool Session::Receive(std::string_view line) {
   std::unique_lock lock(mutex_);
   if (task_bytes_ >= kMaxWaitingBytes) {
     // A `stop` behind all that input could not be read.
-    SignalSearches(kAbandoned);
+    SignalSearches(SearchSignals::kAbandoned);
     changed_.wait(lock, [this] { return task_bytes_ < kMaxWaitingBytes; });
   }
   if (verb == Verb::kGo) {
-    SignalSearches(kAbandoned);
+    SignalSearches(SearchSignals::kAbandoned);
     task.signals = searches_.emplace_back(std::make_shared<SearchSignals>());
   } else if (verb == Verb::kPonderHit && !searches_.empty()) {
     const bool draw = absl::EqualsIgnoreCase(task.command.arguments, "draw");
-    searches_.back()->Raise(draw ? kPonderHit | kDrawOffer : kPonderHit);
+    searches_.back()->Raise(draw ? SearchSignals::kPonderHit | SearchSignals::kDrawOffer
+                                 : SearchSignals::kPonderHit);
   } else if (verb == Verb::kStop && !searches_.empty()) {
-    SignalSearches(kStop);
+    SignalSearches(SearchSignals::kStop);
     return true;
   } else if (verb == Verb::kQuit) {
-    SignalSearches(kQuit);
+    SignalSearches(SearchSignals::kQuit);
   }
   task_bytes_ += task.bytes();
   tasks_.push_back(std::move(task));
@@ -104,7 +103,7 @@ void Session::SignalSearches(uint32_t signals) {
 
 void Session::AnswerDuringSearch() {
   // After `stop`, GUIs take `readyok` to mean that the move has been sent.
-  if (!thinking_ || searches_.front()->Any(kStop)) return;
+  if (!thinking_ || searches_.front()->Any(SearchSignals::kStop)) return;
   std::erase_if(tasks_, [this](const Task& task) {
     const Verb verb = task.command.verb;
     if (verb != Verb::kIsReady && verb != Verb::kProbe) return false;

@@ -1,4 +1,6 @@
-cc_library(
+load("//tools/bazel:unity.bzl", "unity_library")
+
+unity_library(
     name = "client",
     srcs = [
         "contest.cc",
@@ -15,7 +17,7 @@ cc_library(
         "//common:compute_slots",
         "//common:trainer_client",
         "//evaluator/league",
-        "//evaluator/match",
+        "//evaluator/match:tournament",
         "//evaluator/players",
     ],
 )

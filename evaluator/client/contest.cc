@@ -2,8 +2,11 @@
 
 #include <utility>
 
+#include "absl/time/clock.h"
 #include "base/status_macros.h"
+#include "engine/notation/writer.h"
 #include "evaluator/league/config.h"
+#include "evaluator/match/pgn.h"
 #include "evaluator/match/play.h"
 #include "evaluator/players/network_player.h"
 
@@ -80,6 +83,15 @@ absl::Status Contest::Prepare(const proto::Assignment& assignment) {
 absl::StatusOr<PlayedPair> Contest::Play(int pair, const StopCheck& stop) {
   return PlayPair(*first_, *second_, openings_[pair],
                   {.rules = rules_, .seed = seed_ + 2 * static_cast<uint64_t>(pair), .stop = stop});
+}
+
+absl::StatusOr<std::string> Contest::Pgn(const PlayedPair& pair, int game) const {
+  GameHeading heading = {"TwinZero league",
+                         "-",
+                         absl::ToCivilDay(absl::Now(), absl::UTCTimeZone()),
+                         {&first_->settings(), &second_->settings()}};
+  if (game == 1) std::swap(heading.players[kFirst], heading.players[kSecond]);
+  return WritePgn(RecordOf(pair.games[game], rules_, heading), DefaultNotation(rules_.game));
 }
 
 absl::StatusOr<std::shared_ptr<Player>> Contest::PlayerFor(const proto::LeaguePlayer& described) {

@@ -40,6 +40,8 @@ class Contest {
   // Of the assignment last prepared.
   int pairs() const { return static_cast<int>(openings_.size()); }
   absl::StatusOr<PlayedPair> Play(int pair, const StopCheck& stop);
+  // PGN of the pair's first or second game.
+  absl::StatusOr<std::string> Pgn(const PlayedPair& pair, int game) const;
 
  private:
   absl::StatusOr<std::shared_ptr<Player>> PlayerFor(const proto::LeaguePlayer& described);

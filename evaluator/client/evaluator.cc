@@ -22,6 +22,8 @@ namespace {
 constexpr absl::Duration kStopLatency = absl::Milliseconds(10);
 // Short, because the finals last only a few seconds.
 constexpr absl::Duration kPollInterval = absl::Milliseconds(100);
+// A report lists no more games once it is this large.
+constexpr size_t kMaxPgnBytes = 1 << 20;
 
 // One thread's work: ask, play, report, rest.
 class Worker {
@@ -90,6 +92,10 @@ class Worker {
       ASSIGN_OR_RETURN(const PlayedPair pair, contest_->Play(index, stop_));
       busy += playing.Elapsed();
       report.add_half_points(pair.HalfPoints());
+      for (const int game : {0, 1}) {
+        if (report.ByteSizeLong() > kMaxPgnBytes) break;
+        ASSIGN_OR_RETURN(*report.add_games(), contest_->Pgn(pair, game));
+      }
       for (const PlayedGame& game : pair.games) {
         if (!game.culprit) continue;
         // A generation forfeits only if its device fails, which says nothing of its strength.

@@ -70,6 +70,7 @@ class League {
   absl::Status Report(const proto::MatchReport& report);
 
   LeagueStandings Standings() const;
+  int64_t games() const { return games_; }
 
   // The generations whose networks must be kept, ascending: the pool and the newest. Store a
   // Save() before deleting the others, so that a resumed league asks for none of them.

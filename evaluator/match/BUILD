@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = [
     "//:front_ends",
     "//evaluator:__subpackages__",
@@ -12,7 +14,7 @@ cc_library(
 )
 
 # Plays games and pairs.
-cc_library(
+unity_library(
     name = "match",
     srcs = [
         "adjudicator.cc",
@@ -33,7 +35,7 @@ cc_library(
 )
 
 # Plays whole matches and tournaments, and keeps their results.
-cc_library(
+unity_library(
     name = "tournament",
     srcs = [
         "book.cc",

@@ -1,14 +1,16 @@
-cc_library(
+load("//tools/bazel:unity.bzl", "unity_library")
+
+unity_library(
     name = "statistics",
     srcs = [
         "bradley_terry.cc",
-        "cholesky.h",
         "elo.cc",
         "groups.cc",
         "sprt.cc",
     ],
     hdrs = [
         "bradley_terry.h",
+        "cholesky.h",
         "elo.h",
         "groups.h",
         "pair_counts.h",

@@ -1,4 +1,6 @@
-cc_library(
+load("//tools/bazel:unity.bzl", "unity_library", "unity_test")
+
+unity_library(
     name = "programs",
     testonly = True,
     srcs = [
@@ -22,10 +24,11 @@ cc_library(
     ],
 )
 
-cc_test(
+unity_test(
     name = "end_to_end_test",
     timeout = "long",
     srcs = [
+        "help_test.cc",
         "pipeline_test.cc",
         "stored_test.cc",
     ],
@@ -42,7 +45,7 @@ cc_binary(
     linkshared = True,
 )
 
-cc_test(
+unity_test(
     name = "faults_test",
     timeout = "long",
     srcs = [

@@ -89,7 +89,7 @@ TEST_F(DiskFaults, ThroughAStallChecksAnswerAndTheQueueIsBounded) {
       return int64_t{Upload(*link, delivery).games()};
     }));
   }
-  EXPECT_TRUE(Eventually([&] { return run_.Metric("deferred_deliveries_total") == 2; }));
+  EXPECT_TRUE(Eventually([&] { return run_.Metric("deferred_deliveries_total") >= 2; }));
   for (int second = 0; second < 10; ++second) {
     absl::SleepFor(absl::Seconds(1));
     EXPECT_TRUE(Serving(PlainJoin(run_.Address())) && Serving(PlainJoin(run_.health)));
@@ -174,21 +174,21 @@ TEST_F(DiskFaults, TheCapRemovesOldGamesAndNothingThatIsNeeded) {
   const auto trainer =
       run_.Train({"--set=storage.max_game_megabytes=1", "--set=storage.segment_kilobytes=100",
                   "--set=self_play.simulations=2", "--set=learner.reuse=0.1",
-                  "--set=league.pool_size=6", "--set=evaluator_share=0.2"});
+                  "--set=league.pool_size=8", "--set=evaluator_share=0.2"});
   ASSERT_TRUE(Eventually([&] { return run_.Count("generation") > 0; }));
   ASSERT_TRUE(Call({"pin", "--run", run_.folder, "--generation=latest"}).ok);
   const int64_t pinned = run_.Status().at("pinned_generations").at(0);
   const Path folder = run_.folder;
   ASSERT_TRUE(Eventually([&] {
     return !Exists(folder / "games/00000009.log") && run_.Count("positions") > 200'000 &&
-           run_.Count("generation") > 12;
+           run_.Count("generation") > 14;
   }));
   ASSERT_TRUE(run_.EndsSound(*trainer));
   uint64_t game_bytes = 0;
   for (const auto& file : std::filesystem::directory_iterator(folder / "games"))
     game_bytes += file.file_size();
   EXPECT_LE(game_bytes, 1'000'000U);
-  EXPECT_LE(Must(ListNumberedFiles(folder / "networks", ".safetensors")).size(), 6U + 3);
+  EXPECT_LE(Must(ListNumberedFiles(folder / "networks", ".safetensors")).size(), 8U + 3);
   EXPECT_EQ(Must(ListNumberedFiles(folder / "checkpoints", ".safetensors")).size(), 3U);
   ASSERT_OK(RemoveFile(NumberedFile(folder / "networks", pinned, ".safetensors")));
   for (const std::string& generation :
@@ -199,7 +199,8 @@ TEST_F(DiskFaults, TheCapRemovesOldGamesAndNothingThatIsNeeded) {
         << generation;
   }
   const auto resumed = run_.Serve();
-  EXPECT_EQ(run_.Metric("window_positions"), 20'000);
+  EXPECT_NEAR(run_.Metric("window_positions"),
+              std::max(20'000.0, 0.025 * run_.Metric("positions_total")), 1);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ std::unique_ptr<Subprocess> TestRun::Serve(const Arguments& more, const Argument
   arguments.insert(arguments.end(), more.begin(), more.end());
   auto trainer = Train(arguments, /*pipes=*/true, launcher);
   const std::string said = ReadThrough(*trainer, "twinzero selfplay");
-  metrics = After(said, "http://", "/");
+  metrics = After(said, "Metrics are at http://", "/");
   health = After(said, "health checks on ", "\n");
   CHECK(Eventually([&] {
     return Address() == After(said, "Listening on 127.0.0.1:", ". ").insert(0, "127.0.0.1:");

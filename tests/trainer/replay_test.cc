@@ -127,6 +127,19 @@ TEST(ReplayWindow, HoldsTheNewestShareWithinItsBounds) {
   EXPECT_EQ(newest.value, 100);
 }
 
+TEST(ReplayWindow, HoldsOutOnlyWhatArrivedSinceTheLastDraw) {
+  ReplayWindow window({});
+  std::vector<Sample> samples(50), batch(1);
+  window.Add(samples, 50);
+  Random random(1);
+  window.Draw(random, batch);
+  EXPECT_TRUE(window.Unseen(10).empty());
+  for (Sample& sample : samples) sample.plies_left = 7;
+  window.Add(samples, 100);
+  EXPECT_EQ(window.Unseen(99).size(), 50U);
+  EXPECT_EQ(std::ranges::count(window.Unseen(10), 7, &Sample::plies_left), 10);
+}
+
 TEST(ReplayWindow, DrawsEveryPositionAboutEquallyOften) {
   constexpr int kPositions = 2000;
   std::vector<Sample> samples(kPositions), batch(2 * kPositions);

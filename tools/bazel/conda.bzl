@@ -19,7 +19,13 @@ cc_library(
     linkopts = ["-L{prefix}/lib", "-Wl,-rpath,{prefix}/lib", "-pthread"],
 )
 
-exports_files(["bin/protoc", "bin/grpc_cpp_plugin"])
+exports_files(["bin/protoc", "bin/grpc_cpp_plugin", "bundle.sh"])
+"""
+
+# bundle.sh ENTRY OUT: a page's script and styles, with the licence of the library in them.
+_BUNDLE = """#!/usr/bin/env bash
+NODE_PATH={modules} exec {modules}/@esbuild/linux-x64/bin/esbuild "$1" --outfile="$2" --bundle \\
+  --minify --target=es2022 --log-level=warning --banner:js="/* uPlot: $(<{modules}/uplot/LICENSE) */"
 """
 
 def _pkg_config(ctx, prefix, packages):
@@ -37,6 +43,7 @@ def _conda_repository(ctx):
         fail("No conda environment is active. Run Bazel through tools/build.")
     torch = ctx.os.environ.get("TWINZERO_TORCH_PREFIX", prefix)
     ctx.symlink(prefix + "/bin", "bin")
+    ctx.file("bundle.sh", _BUNDLE.format(modules = ctx.os.environ["TWINZERO_NODE_MODULES"]))
     abseil = [
         "absl_" + name
         for name in [
@@ -86,6 +93,6 @@ def _conda_repository(ctx):
 
 conda_repository = repository_rule(
     implementation = _conda_repository,
-    environ = ["CONDA_PREFIX", "TWINZERO_TORCH_PREFIX"],
+    environ = ["CONDA_PREFIX", "TWINZERO_NODE_MODULES", "TWINZERO_TORCH_PREFIX"],
     local = True,
 )

@@ -29,7 +29,7 @@ resume_time() {
 first_resume=$(resume_time "$@")
 games_before=$(count games)
 "$programs/twinzero" train --run "$copy" --threads 2 --workers 0 --no-evaluator --secure \
-  --metrics 127.0.0.1:0 "$@" >"$scratch/log" 2>&1 &
+  --metrics 127.0.0.1:0 --dashboard off "$@" >"$scratch/log" 2>&1 &
 trainer=$!
 trap 'kill "$trainer" ${crowd:+"$crowd"} 2>/dev/null; wait; rm -rf "$scratch"' EXIT
 until grep -q 'selfplay' "$scratch/log"; do

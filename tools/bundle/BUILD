@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 # Compiles the licence texts in, so that exporting needs no file from the build environment.
 genrule(
     name = "licence_texts",
@@ -8,7 +10,7 @@ genrule(
     done >$@""",
 )
 
-cc_library(
+unity_library(
     name = "bundle",
     srcs = [
         "bundle.cc",

@@ -30,8 +30,16 @@ cc_library(
     srcs = ["main.cc"],
     deps = [
         ":command",
+        "//base:nearest",
         "@conda//:cli11",
     ],
+)
+
+cc_library(
+    name = "completion",
+    srcs = ["completion.cc"],
+    deps = [":command"],
+    alwayslink = True,
 )
 
 cc_binary(
@@ -39,6 +47,7 @@ cc_binary(
     # Where tools/stage puts the libraries.
     linkopts = ["-Wl,-rpath,$$ORIGIN/../lib"],
     deps = [
+        ":completion",
         ":main",
         "//tools/cli/games",
         "//tools/cli/league",

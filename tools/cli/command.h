@@ -42,6 +42,12 @@ class Command {
 };
 
 struct CommandEntry {
+  // The two parts of "cluster slurm". Most commands' parent is empty.
+  std::string parent() const {
+    return name.substr(0, name.find(' ') == std::string::npos ? 0 : name.find(' '));
+  }
+  std::string word() const { return name.substr(name.find(' ') + 1); }
+
   std::string name;
   std::string summary;
   std::string example;

@@ -9,6 +9,7 @@
 #include "absl/log/initialize.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "base/nearest.h"
 #include "base/version.h"
 #include "tools/cli/command.h"
 
@@ -45,6 +46,35 @@ void AddOption(CLI::App& app, const Option& option) {
   if (option.range) added->check(Within(*option.range));
 }
 
+// Names the first word that no command took, and the nearest valid one. Empty if there is no such
+// word, or nothing that it could have been.
+std::string Mistype(const CLI::App& app) {
+  for (const std::string& word : app.remaining()) {
+    if (word == "--") continue;
+    const bool flag = word.starts_with('-');
+    std::vector<std::string> names;
+    if (flag) {
+      for (const CLI::Option* option : app.get_options()) {
+        for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+      }
+    } else {
+      for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    }
+    if (names.empty()) return "";
+    const std::string typed = word.substr(0, word.find('='));
+    return absl::StrFormat("%s has no %s '%s'. The nearest is '%s'.", app.get_name(),
+                           flag ? "flag" : "command", typed, Nearest(typed, names));
+  }
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  return chosen.empty() ? "" : Mistype(*chosen[0]);
+}
+
+// A mistyped flag comes first, since it may be the required one that seems to be missing.
+std::string Complaint(const CLI::App* app, const CLI::Error& error) {
+  const std::string mistype = Mistype(*app);
+  return (mistype.empty() ? error.what() : mistype) + "\nRun with --help for more information.\n";
+}
+
 int Main(int argc, char** argv) {
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
@@ -52,17 +82,17 @@ int Main(int argc, char** argv) {
   CLI::App app("Learns chess or xiangqi from the rules alone.", "twinzero");
   app.set_version_flag("--version", "twinzero " + std::string(kVersion));
   app.require_subcommand(0, 1);
+  app.failure_message(Complaint);
   std::vector<CommandEntry>& entries = RegisteredCommands();
   std::ranges::sort(entries, {}, &CommandEntry::name);
   std::map<std::string, CLI::App*> subcommands = {{"", &app}};
   for (CommandEntry& entry : entries) {
-    const size_t space = entry.name.find(' ');
-    const std::string parent = space == std::string::npos ? "" : entry.name.substr(0, space);
     CLI::App* subcommand = subcommands[entry.name] =
-        subcommands.at(parent)->add_subcommand(entry.name.substr(space + 1), entry.summary);
+        subcommands.at(entry.parent())->add_subcommand(entry.word(), entry.summary);
     subcommand->footer([&entry] { return "Example:\n  " + entry.example; });
     for (const Option& option : entry.command->Options()) AddOption(*subcommand, option);
   }
+  app.footer("Example:\n  twinzero train --game chess --minutes 5");
   app.get_formatter()->enable_footer_formatting(false);
   CLI11_PARSE(app, argc, argv);
 

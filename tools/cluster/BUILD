@@ -1,5 +1,7 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 # `twinzero cluster`.
-cc_library(
+unity_library(
     name = "cluster",
     srcs = glob([
         "*.cc",

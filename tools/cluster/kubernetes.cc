@@ -57,7 +57,7 @@ class Kubernetes : public Command {
   ClusterPlan plan_;
 };
 
-const bool kRegistered = RegisterCommand<Kubernetes>(
+const bool kKubernetesCommand = RegisterCommand<Kubernetes>(
     "cluster kubernetes", "Writes manifests for a trainer, workers and an evaluator.",
     "twinzero cluster kubernetes --game chess --image twinzero:0.1.0 --workers 16 --out manifests");
 

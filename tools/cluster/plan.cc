@@ -15,7 +15,7 @@ class Cluster : public Command {
   absl::Status Run() override { return Invalid("say which scheduler: slurm or kubernetes"); }
 };
 
-const bool kRegistered =
+const bool kClusterCommand =
     RegisterCommand<Cluster>("cluster", "Launches a run on Slurm or Kubernetes.",
                              "twinzero cluster slurm --game chess --workers 16 --minutes 600");
 

@@ -170,7 +170,7 @@ class Slurm : public Command {
   ClusterPlan plan_;
 };
 
-const bool kRegistered = RegisterCommand<Slurm>(
+const bool kSlurmCommand = RegisterCommand<Slurm>(
     "cluster slurm", "Submits a trainer, workers and an evaluator, or shows or stops them.",
     "twinzero cluster slurm --game chess --workers 16 --minutes 600 --partition cpu");
 

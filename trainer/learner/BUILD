@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = [
     "//:front_ends",
     "//trainer:__subpackages__",
@@ -8,7 +10,7 @@ cc_library(
     hdrs = ["losses.h"],
 )
 
-cc_library(
+unity_library(
     name = "learner",
     srcs = [
         "fused_loss.cc",
@@ -25,6 +27,7 @@ cc_library(
         "learner.h",
         "schedule.h",
     ],
+    apart = ["gradient_kernels.cc"],  # Highway includes it again for each instruction set.
     deps = [
         ":losses",
         "//engine/network:safetensors",

@@ -50,6 +50,15 @@ class TorchLearner final : public Learner {
     });
   }
 
+  absl::StatusOr<Losses> Measure(std::span<const Sample> batch) const override {
+    return Guarded(threads_, [&]() -> absl::StatusOr<Losses> {
+      const c10::NoGradGuard no_gradients;
+      Losses losses;
+      objective_->Loss(parameters_, batch, losses);
+      return losses;
+    });
+  }
+
   int64_t steps() const override { return steps_; }
   void SetThreads(int threads) override {
     if (options_.tower.blocks > 0 && !options_.device.gpu) threads_ = threads;

@@ -40,6 +40,8 @@ class Learner {
 
   // Returns the losses before the step. If they are not finite, it fails and changes nothing.
   virtual absl::StatusOr<Losses> Step(std::span<const Sample> batch, float learning_rate) = 0;
+  // The losses on positions that are not learnt.
+  virtual absl::StatusOr<Losses> Measure(std::span<const Sample> batch) const = 0;
   virtual int64_t steps() const = 0;
   // How many threads a tower on the CPU may use; at first, only the caller's.
   virtual void SetThreads(int threads) = 0;

@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = [
     "//:front_ends",
     "//trainer:__subpackages__",
@@ -9,7 +11,7 @@ cc_library(
     deps = ["//common:game_record"],
 )
 
-cc_library(
+unity_library(
     name = "replay",
     srcs = [
         "game_checker.cc",

@@ -24,11 +24,13 @@ void ReplayWindow::Add(std::span<const Sample> samples, int64_t total) {
   samples_.insert(samples_.end(), samples.begin(), samples.end());
   const int64_t surplus = std::ssize(samples_) - SizeAt(config_, total);
   if (surplus > 0) samples_.erase(samples_.begin(), samples_.begin() + surplus);
+  unseen_ = std::min(unseen_ + std::ssize(samples), std::ssize(samples_));
 }
 
 void ReplayWindow::Draw(Random& random, std::span<Sample> batch) {
   const absl::MutexLock lock(mutex_);
   CHECK(!samples_.empty());
+  unseen_ = 0;
   for (Sample& sample : batch) {
     std::array<Sample*, kCandidates> candidates;
     for (Sample*& each : candidates) each = &samples_[random.Below(samples_.size())];
@@ -36,6 +38,15 @@ void ReplayWindow::Draw(Random& random, std::span<Sample> batch) {
     chosen.draws += chosen.draws < UINT8_MAX;
     sample = chosen;
   }
+}
+
+std::vector<Sample> ReplayWindow::Unseen(int64_t most) const {
+  const absl::MutexLock lock(mutex_);
+  std::vector<Sample> chosen(std::min(most, unseen_));
+  for (int64_t index = 0; index < std::ssize(chosen); ++index) {
+    chosen[index] = samples_[samples_.size() - 1 - index * unseen_ / std::ssize(chosen)];
+  }
+  return chosen;
 }
 
 int64_t ReplayWindow::size() const {

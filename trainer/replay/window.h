@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <span>
+#include <vector>
 
 #include "absl/synchronization/mutex.h"
 #include "base/random.h"
@@ -27,12 +28,17 @@ class ReplayWindow {
   // be empty.
   void Draw(Random& random, std::span<Sample> batch);
 
+  // Up to `most` positions, evenly spread over the games that have arrived since the last draw. The
+  // learner has seen no part of those games.
+  std::vector<Sample> Unseen(int64_t most) const;
+
   int64_t size() const;
 
  private:
   const proto::ReplayConfig config_;
   mutable absl::Mutex mutex_;
   std::deque<Sample> samples_;
+  int64_t unseen_ = 0;
 };
 
 }  // namespace twinzero

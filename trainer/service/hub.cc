@@ -22,6 +22,7 @@ Hub::Hub(RunFolder folder, proto::RunDescription run, const Rules& rules,
       intake_(run_, rules_, checkers, *store_, window_),
       roster_(run_.config().cluster().max_workers()),
       bandwidth_(1e6 * run_.config().cluster().network_megabytes_per_second()),
+      match_log_(folder_),
       league_(std::move(league)) {
   learner_.set_depth(1);
 }
@@ -34,6 +35,21 @@ absl::StatusOr<proto::Acknowledgement> Hub::Accept(const proto::Delivery& delive
   reply.set_newest_generation(newest_.generation);
   reply.set_depth(learner_.depth());
   return reply;
+}
+
+absl::Status Hub::Report(const proto::MatchReport& report) {
+  int64_t counted = 0;
+  RETURN_IF_ERROR(WithLeague([&](League& league) {
+    counted = -league.games();
+    absl::Status status = league.Report(report);
+    counted += league.games();
+    return status;
+  }));
+  for (int game = 0; game < std::min<int64_t>(counted, report.games_size()); ++game) {
+    // The results stand whether or not there is room for their games.
+    match_log_.Add(report.games(game)).IgnoreError();
+  }
+  return absl::OkStatus();
 }
 
 void Hub::Publish(NetworkFile newest) {

@@ -11,6 +11,7 @@
 #include "trainer/service/bandwidth.h"
 #include "trainer/service/intake.h"
 #include "trainer/service/roster.h"
+#include "trainer/store/match_log.h"
 
 namespace twinzero {
 
@@ -52,6 +53,9 @@ class Hub {
   // First expires the silent workers.
   proto::LiveStatus Live(absl::Time now);
 
+  // Gives the results to the league, and keeps the games if they counted.
+  absl::Status Report(const proto::MatchReport& report);
+
   template <typename Use>
   auto WithLeague(Use use) {
     const absl::MutexLock lock(league_mutex_);
@@ -67,6 +71,7 @@ class Hub {
   Intake intake_;
   Roster roster_;
   Bandwidth bandwidth_;
+  MatchLog match_log_;
   std::atomic<int64_t> network_bytes_sent_ = 0;
 
   mutable absl::Mutex mutex_;

@@ -92,9 +92,7 @@ class Service final : public proto::Trainer::Service {
 
   grpc::Status ReportMatch(ServerContext* context, const proto::MatchReport* report,
                            proto::MatchReceipt*) override {
-    return Answer(*context, [&] {
-      return hub_.WithLeague([&](League& league) { return league.Report(*report); });
-    });
+    return Answer(*context, [&] { return hub_.Report(*report); });
   }
 
  private:

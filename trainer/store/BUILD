@@ -1,9 +1,11 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = [
     "//:front_ends",
     "//trainer:__subpackages__",
 ])
 
-cc_library(
+unity_library(
     name = "store",
     srcs = [
         "catalogue.cc",
@@ -12,6 +14,7 @@ cc_library(
         "game_index.cc",
         "game_store.cc",
         "live_status.cc",
+        "match_log.cc",
     ],
     hdrs = [
         "catalogue.h",
@@ -20,6 +23,7 @@ cc_library(
         "game_index.h",
         "game_store.h",
         "live_status.h",
+        "match_log.h",
         "run_folder.h",
     ],
     deps = [
@@ -48,7 +52,7 @@ cc_library(
     ],
 )
 
-cc_library(
+unity_library(
     name = "stored_games",
     srcs = [
         "stored_games.cc",

@@ -1,5 +1,8 @@
 #include "trainer/store/catalogue.h"
 
+#include <cmath>
+#include <utility>
+
 #include "base/random.h"
 #include "base/status_macros.h"
 
@@ -8,8 +11,8 @@ namespace {
 
 using Row = Database::Row;
 
-constexpr int kSchemaVersion = 1;
-constexpr std::string_view kSchema[] = {
+constexpr int kSchemaVersion = 2;
+constexpr std::string_view kFirstSchema[] = {
     R"(CREATE TABLE run (id BLOB NOT NULL, tally BLOB, segment_offset INTEGER, league BLOB))",
     R"(CREATE TABLE calls (unix_seconds INTEGER, source BLOB, threads INTEGER, changes BLOB))",
     R"(CREATE TABLE segments (
@@ -20,14 +23,22 @@ constexpr std::string_view kSchema[] = {
          core_seconds REAL, value_loss REAL, policy_loss REAL, elo REAL, elo_error REAL))",
     R"(INSERT INTO segments VALUES (0, 0, 0))"};
 
+constexpr std::string_view kSecondSchema[] = {
+    "ALTER TABLE generations ADD COLUMN held_out_value_loss REAL",
+    "ALTER TABLE generations ADD COLUMN held_out_policy_loss REAL"};
+
 GenerationFacts GenerationOf(const Row& row) {
+  const auto losses = [&](int column) {
+    return Losses{static_cast<float>(row.Real(column)), static_cast<float>(row.Real(column + 1))};
+  };
   return {row.Integer(0),
           row.Integer(1),
           row.Integer(2),
           row.Integer(3),
           row.Real(4),
           row.Real(5),
-          {static_cast<float>(row.Real(6)), static_cast<float>(row.Real(7))},
+          losses(6),
+          row.IsNull(10) ? std::nullopt : std::optional(losses(10)),
           row.IsNull(8) ? std::nullopt : std::optional(row.Real(8)),
           row.Real(9)};
 }
@@ -47,15 +58,23 @@ absl::StatusOr<Catalogue> Catalogue::Open(const RunFolder& folder, bool create) 
         absl::StrCat(folder.catalogue().string(), " has a newer format, so upgrade TwinZero"));
   }
   Catalogue catalogue(std::move(database));
-  if (version == 0 && create) RETURN_IF_ERROR(catalogue.CreateTables());
+  catalogue.version_ = version;
+  if (version == 0 && !create)
+    return absl::DataLossError(absl::StrCat(folder.catalogue().string(), " is empty"));
+  if (version == 0) RETURN_IF_ERROR(catalogue.Upgrade());
   return catalogue;
 }
 
-absl::Status Catalogue::CreateTables() {
+absl::Status Catalogue::Upgrade() {
+  const int64_t version = std::exchange(version_, kSchemaVersion);
+  if (version == kSchemaVersion) return absl::OkStatus();
   return database_.Transaction([&] {
-    for (const std::string_view statement : kSchema) RETURN_IF_ERROR(database_.Execute(statement));
-    const std::string id = absl::StrCat(absl::Hex(FreshSeed(), absl::kZeroPad16));
-    RETURN_IF_ERROR(database_.Execute("INSERT INTO run (id) VALUES (?)", {id}));
+    if (version == 0) {
+      for (const std::string_view each : kFirstSchema) RETURN_IF_ERROR(database_.Execute(each));
+      const std::string id = absl::StrCat(absl::Hex(FreshSeed(), absl::kZeroPad16));
+      RETURN_IF_ERROR(database_.Execute("INSERT INTO run (id) VALUES (?)", {id}));
+    }
+    for (const std::string_view each : kSecondSchema) RETURN_IF_ERROR(database_.Execute(each));
     return database_.Execute(absl::StrCat("PRAGMA user_version = ", kSchemaVersion));
   });
 }
@@ -84,7 +103,8 @@ absl::StatusOr<Catalogue::Contents> Catalogue::Read() {
       contents.calls.push_back(
           {row.Integer(0), row.Bytes(1), static_cast<int>(row.Integer(2)), row.Bytes(3)});
     }));
-    return database_.Query("SELECT * FROM generations ORDER BY number", {},
+    // The nulls stand in for the columns that version 1 lacks.
+    return database_.Query("SELECT *, NULL, NULL FROM generations ORDER BY number", {},
                            [&](const Row& row) { contents.history.push_back(GenerationOf(row)); });
   }));
   if (!parsed || games.segments.empty())
@@ -109,10 +129,13 @@ absl::Status Catalogue::AddGeneration(const GenerationFacts& facts) {
         "ORDER BY number & -number, number LIMIT max(0, (SELECT count(*) FROM generations) + 1 - "
         "?))",
         {kMaxHistory}));
+    // SQLite stores NaN as null.
+    const Losses held_out = facts.held_out.value_or(Losses{NAN, NAN});
     return database_.Execute(
-        "INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+        "INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, ?, ?)",
         {facts.generation, facts.games, facts.positions, facts.steps, facts.seconds,
-         facts.core_seconds, double{facts.losses.value}, double{facts.losses.policy}});
+         facts.core_seconds, double{facts.losses.value}, double{facts.losses.policy},
+         double{held_out.value}, double{held_out.policy}});
   });
 }
 

@@ -22,6 +22,8 @@ struct GenerationFacts {
   double seconds = 0;
   double core_seconds = 0;  // The seconds times --threads. Other machines' work is not counted.
   Losses losses;
+  // On games that the learner had not yet seen, once that has been measured.
+  std::optional<Losses> held_out = {};
   // Its last rating while it was in the league's pool, if it ever was.
   std::optional<double> elo = {};
   double elo_error = 0;
@@ -57,6 +59,8 @@ class Catalogue {
   absl::StatusOr<Contents> Read();
   absl::Status CheckIntegrity();
 
+  // An older format can be read as it is, but needs this before it is changed.
+  absl::Status Upgrade();
   absl::Status AddGeneration(const GenerationFacts& facts);
   absl::Status AddCall(const CallFacts& call);
   absl::Status Save(const GameIndex& games, const proto::LeagueState& league,
@@ -65,10 +69,10 @@ class Catalogue {
  private:
   explicit Catalogue(Database database) : database_(std::move(database)) {}
 
-  absl::Status CreateTables();
   absl::Status SaveIndex(const GameIndex& games);
 
   Database database_;
+  int64_t version_ = 0;
   // What the file is known to hold, so that only the differences are written.
   GameIndex saved_;
 };

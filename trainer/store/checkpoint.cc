@@ -11,7 +11,7 @@ namespace twinzero {
 namespace {
 
 constexpr char kFormat[] = "twinzero-checkpoint";
-constexpr int kFormatVersion = 1;
+constexpr int kCheckpointVersion = 1;
 constexpr int kKept = 3;
 constexpr uint64_t kMaxCheckpointBytes = uint64_t{4} << 30;
 
@@ -24,7 +24,7 @@ absl::StatusOr<TrainingProgress> Interpret(
   if (metadata["format"] != kFormat || !absl::SimpleAtoi(metadata["format_version"], &version)) {
     return Invalid("it is not a TwinZero checkpoint");
   }
-  if (version > kFormatVersion) {
+  if (version > kCheckpointVersion) {
     return absl::FailedPreconditionError("it has a newer format, so upgrade TwinZero");
   }
   if (metadata["run"] != run_id) return Invalid("it belongs to another run");
@@ -46,7 +46,7 @@ absl::StatusOr<TrainingProgress> Interpret(
 absl::Status WriteCheckpoint(const RunFolder& folder, const std::string& run_id, Safetensors state,
                              const TrainingProgress& progress) {
   state.metadata.insert({{"format", kFormat},
-                         {"format_version", absl::StrCat(kFormatVersion)},
+                         {"format_version", absl::StrCat(kCheckpointVersion)},
                          {"run", run_id},
                          {"seconds", absl::StrFormat("%.3f", progress.seconds)},
                          {"core_seconds", absl::StrFormat("%.3f", progress.core_seconds)},

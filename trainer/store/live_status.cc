@@ -5,7 +5,7 @@
 namespace twinzero {
 namespace {
 
-constexpr int kFormatVersion = 1;
+constexpr int kLiveStatusVersion = 1;
 constexpr uint64_t kMaxBytes = 16 << 20;
 // A killed trainer leaves its file behind.
 constexpr absl::Duration kShelfLife = absl::Seconds(30);
@@ -13,7 +13,7 @@ constexpr absl::Duration kShelfLife = absl::Seconds(30);
 }  // namespace
 
 absl::Status WriteLiveStatus(const RunFolder& folder, proto::LiveStatus status) {
-  status.set_format_version(kFormatVersion);
+  status.set_format_version(kLiveStatusVersion);
   status.set_unix_seconds(absl::ToUnixSeconds(absl::Now()));
   return WriteFileAtomically(folder.live(), status.SerializeAsString());
 }
@@ -21,7 +21,8 @@ absl::Status WriteLiveStatus(const RunFolder& folder, proto::LiveStatus status) 
 std::optional<proto::LiveStatus> ReadLiveStatus(const RunFolder& folder) {
   const absl::StatusOr<std::string> bytes = ReadFile(folder.live(), kMaxBytes);
   proto::LiveStatus status;
-  if (!bytes.ok() || !status.ParseFromString(*bytes) || status.format_version() != kFormatVersion ||
+  if (!bytes.ok() || !status.ParseFromString(*bytes) ||
+      status.format_version() != kLiveStatusVersion ||
       absl::Now() - absl::FromUnixSeconds(status.unix_seconds()) > kShelfLife) {
     return std::nullopt;
   }

@@ -21,6 +21,7 @@ struct RunFolder {
   Path live() const { return root / "live"; }
   Path spools() const { return root / "spool"; }
   Path games() const { return root / "games"; }
+  Path matches() const { return root / "matches"; }
   Path networks() const { return root / "networks"; }
   Path pins() const { return root / "pinned"; }
   Path checkpoints() const { return root / "checkpoints"; }

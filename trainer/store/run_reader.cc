@@ -16,17 +16,7 @@ absl::StatusOr<ChosenNetwork> LoadFrom(const RunSnapshot& run, std::string_view 
   if (which != "best" && which != "latest" && !absl::SimpleAtoi(which, &generation)) {
     return Invalid("'", which, "' is not a generation; give best, latest or a number");
   }
-  Path path = run.folder.network(generation);
-  if (!Exists(path)) path = run.folder.pin(generation);
-  if (!Exists(path)) {
-    ASSIGN_OR_RETURN(const auto listed,
-                     ListNumberedFiles(run.folder.networks(), RunFolder::kTensorExtension));
-    std::set<int64_t> kept(listed.begin(), listed.end());
-    kept.insert(run.pinned_generations.begin(), run.pinned_generations.end());
-    return absl::NotFoundError(absl::StrCat(run.folder.root.string(), " does not hold generation ",
-                                            generation, "; it holds ", absl::StrJoin(kept, ", ")));
-  }
-  ASSIGN_OR_RETURN(auto network, Network::Load(path));
+  ASSIGN_OR_RETURN(auto network, run.LoadNetwork(generation));
   return ChosenNetwork{std::move(network), generation,
                        generation == run.standings.best && run.standings.confirmed};
 }
@@ -58,12 +48,30 @@ absl::StatusOr<RunSnapshot> RunSnapshot::Read(const Path& run) {
                                                  contents.league ? &*contents.league : nullptr, 0));
   league.AddGeneration(snapshot.newest().generation);
   snapshot.standings = league.Standings();
+  snapshot.league = league.Save();
   snapshot.rated_generations = league.KeptGenerations();
   if (Exists(snapshot.folder.pins())) {
     ASSIGN_OR_RETURN(snapshot.pinned_generations,
                      ListNumberedFiles(snapshot.folder.pins(), RunFolder::kTensorExtension));
   }
   return snapshot;
+}
+
+absl::StatusOr<std::vector<int64_t>> RunSnapshot::HeldGenerations() const {
+  ASSIGN_OR_RETURN(const auto listed,
+                   ListNumberedFiles(folder.networks(), RunFolder::kTensorExtension));
+  std::set<int64_t> held(listed.begin(), listed.end());
+  held.insert(pinned_generations.begin(), pinned_generations.end());
+  return std::vector(held.begin(), held.end());
+}
+
+absl::StatusOr<std::shared_ptr<const Network>> RunSnapshot::LoadNetwork(int64_t generation) const {
+  for (const Path& path : {folder.network(generation), folder.pin(generation)}) {
+    if (Exists(path)) return Network::Load(path);
+  }
+  ASSIGN_OR_RETURN(const std::vector<int64_t> held, HeldGenerations());
+  return absl::NotFoundError(absl::StrCat(folder.root.string(), " does not hold generation ",
+                                          generation, "; it holds ", absl::StrJoin(held, ", ")));
 }
 
 absl::StatusOr<ChosenNetwork> LoadRunNetwork(const Path& run, std::string_view which) {

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "engine/network/network.h"
 #include "evaluator/league/league.h"
 #include "protos/config.pb.h"
 #include "trainer/store/catalogue.h"
@@ -14,6 +15,9 @@ struct RunSnapshot {
   static absl::StatusOr<RunSnapshot> Read(const Path& run);
 
   const GenerationFacts& newest() const { return history.back(); }
+  // The generations whose networks the folder holds now, pinned ones included, ascending.
+  absl::StatusOr<std::vector<int64_t>> HeldGenerations() const;
+  absl::StatusOr<std::shared_ptr<const Network>> LoadNetwork(int64_t generation) const;
 
   RunFolder folder;
   std::string id;
@@ -23,6 +27,7 @@ struct RunSnapshot {
   std::vector<GenerationFacts> history;  // Oldest first, and never empty.
   std::vector<CallFacts> calls;
   LeagueStandings standings;
+  proto::LeagueState league;
   std::vector<int64_t> rated_generations;  // Those whose networks the league keeps.
   std::vector<int64_t> pinned_generations;
 };

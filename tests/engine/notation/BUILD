@@ -1,4 +1,6 @@
-cc_test(
+load("//tools/bazel:unity.bzl", "unity_test")
+
+unity_test(
     name = "notation_test",
     srcs = glob([
         "*.cc",

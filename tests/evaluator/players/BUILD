@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_test")
+
 cc_binary(
     name = "mock_engine",
     testonly = True,
@@ -6,7 +8,7 @@ cc_binary(
     deps = ["//engine/rules"],
 )
 
-cc_test(
+unity_test(
     name = "players_test",
     srcs = glob(["*_test.cc"]),
     data = [":mock_engine"],

@@ -1,3 +1,5 @@
+load("//tools/bazel:unity.bzl", "unity_test")
+
 cc_library(
     name = "simulated_pairs",
     testonly = True,
@@ -6,7 +8,7 @@ cc_library(
     deps = ["//evaluator/statistics"],
 )
 
-cc_test(
+unity_test(
     name = "statistics",
     size = "small",
     srcs = [

@@ -143,7 +143,7 @@ class Crowd : public Command {
   std::atomic<int64_t> games_stored_ = 0, positions_ = 0, joins_ = 0, networks_ = 0, failures_ = 0;
 };
 
-const bool kRegistered =
+const bool kCrowdCommand =
     RegisterCommand<Crowd>("simulate", "Loads a trainer with simulated workers.",
                            "crowd simulate --run runs/chess --workers 1000");
 

@@ -1,16 +1,10 @@
 cc_library(
     name = "games",
-    srcs = [
-        "games.cc",
-        "run_record.cc",
-    ],
-    hdrs = ["run_record.h"],
+    srcs = ["games.cc"],
     visibility = ["//:front_ends"],
     deps = [
-        "//common:game_record",
-        "//engine/notation",
         "//tools/cli:command",
-        "//trainer/store:stored_games",
+        "//tools/insight:run_record",
     ],
     alwayslink = True,
 )

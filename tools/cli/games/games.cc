@@ -4,7 +4,7 @@
 #include "engine/notation/reader.h"
 #include "engine/notation/writer.h"
 #include "tools/cli/command.h"
-#include "tools/cli/games/run_record.h"
+#include "tools/insight/run_record.h"
 
 namespace twinzero {
 namespace {
@@ -102,7 +102,7 @@ class GamesCommand final : public Command {
   int64_t errors_ = 0;
 };
 
-const bool kRegistered = RegisterCommand<GamesCommand>(
+const bool kGamesCommandCommand = RegisterCommand<GamesCommand>(
     "games", "Converts files of games or positions, or a run's games, to PGN or JSON lines.",
     "twinzero games masters.pgn --game xiangqi --to pgn --to-notation wxf");
 

@@ -1,4 +1,6 @@
-cc_library(
+load("//tools/bazel:unity.bzl", "unity_library")
+
+unity_library(
     name = "league",
     srcs = glob(["*.cc"]),
     visibility = ["//:front_ends"],

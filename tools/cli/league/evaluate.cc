@@ -65,7 +65,7 @@ class Evaluate : public Command {
   EvaluatorSettings settings_;
 };
 
-const bool kRegistered =
+const bool kEvaluateCommand =
     RegisterCommand<Evaluate>("evaluate", "Plays the games that rate a run's generations.",
                               "twinzero evaluate --trainer 127.0.0.1:7070 --threads 4");
 

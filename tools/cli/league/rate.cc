@@ -110,7 +110,7 @@ class Rate : public Command {
   bool json_ = false;
 };
 
-const bool kRegistered =
+const bool kRateCommand =
     RegisterCommand<Rate>("rate", "Gives Elo, its error, LOS and SPRT for counts of game pairs.",
                           "twinzero rate --pairs 34,635,1322,712,50 --elo0=0 --elo1=5");
 

@@ -1,6 +1,8 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 package(default_visibility = ["//:front_ends"])
 
-cc_library(
+unity_library(
     name = "match",
     srcs = [
         "engine.cc",

@@ -24,7 +24,7 @@ class PlayEngine : public Command {
   DeviceOption device_;
 };
 
-const bool kRegistered =
+const bool kPlayEngineCommand =
     RegisterCommand<PlayEngine>("engine", "Plays any network, towers included, over UCI or UCCI.",
                                 "twinzero engine --net tower.safetensors");
 

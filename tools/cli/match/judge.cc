@@ -92,7 +92,7 @@ class Judge final : public Command {
   bool explain_ = false;
 };
 
-const bool kRegistered = RegisterCommand<Judge>(
+const bool kJudgeCommand = RegisterCommand<Judge>(
     "judge", "Says how each game on standard input (FEN, a tab, moves) ends.",
     "printf 'startpos\\tf2f3 e7e5 g2g4 d8h4\\n' | twinzero judge --game chess --explain");
 

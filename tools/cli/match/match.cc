@@ -150,7 +150,7 @@ class Match final : public Command {
   std::ofstream log_;
 };
 
-const bool kRegistered = RegisterCommand<Match>(
+const bool kMatchCommand = RegisterCommand<Match>(
     "match", "Plays networks, generations of runs and outside engines against each other.",
     "twinzero match --game chess runs/chess,movetime=100 stockfish,nodes=500 --concurrency 2");
 

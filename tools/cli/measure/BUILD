@@ -1,5 +1,7 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 # The commands for experiments.
-cc_library(
+unity_library(
     name = "measure",
     srcs = glob([
         "*.cc",

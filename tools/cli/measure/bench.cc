@@ -61,7 +61,7 @@ class Bench : public Command {
   bool json_ = false;
 };
 
-const bool kRegistered =
+const bool kBenchCommand =
     RegisterCommand<Bench>("bench", "Measures the speed of each stage on one core.",
                            "twinzero bench --net chess.safetensors");
 

@@ -146,7 +146,7 @@ class Compare : public Command {
   int concurrency_ = 1;
 };
 
-const bool kRegistered =
+const bool kCompareCommand =
     RegisterCommand<Compare>("compare", "Rates groups of runs against each other at equal compute.",
                              "twinzero compare old=runs/a1 old=runs/a2 new=runs/b1 new=runs/b2");
 

@@ -1,5 +1,7 @@
+load("//tools/bazel:unity.bzl", "unity_library")
+
 # The commands that make and read runs.
-cc_library(
+unity_library(
     name = "run",
     srcs = glob([
         "*.cc",
@@ -14,10 +16,11 @@ cc_library(
         "//tools/bundle",
         "//tools/cli:client_options",
         "//tools/cli:device_option",
+        "//tools/dashboard",
+        "//tools/insight",
         "//trainer",
         "//trainer/service:metrics",
         "//trainer/store:stored_games",
-        "@conda//:httplib",
         "@conda//:json",
     ],
     alwayslink = True,

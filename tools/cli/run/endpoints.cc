@@ -7,6 +7,7 @@
 #include "common/security/secret_file.h"
 #include "tools/cli/run/figures.h"
 #include "tools/cli/run/run_options.h"
+#include "tools/dashboard/dashboard.h"
 #include "trainer/service/metrics.h"
 
 namespace twinzero {
@@ -31,6 +32,20 @@ absl::StatusOr<Address> Advertised(const std::string& advertise, const Address& 
   return Address::Parse(has_port ? advertise : absl::StrCat(advertise, ":", bound.port));
 }
 
+// Null if there is no address.
+absl::StatusOr<std::unique_ptr<HttpServer>> StartMetrics(Hub& hub, const std::string& listen) {
+  if (listen.empty()) return nullptr;
+  ASSIGN_OR_RETURN(const Address address, Address::Parse(listen));
+  const auto answer = [&hub](const HttpRequest& request) -> HttpResponse {
+    if (request.path != "/metrics") return {404, "text/plain", "The metrics are at /metrics\n"};
+    return {200, "text/plain; version=0.0.4; charset=utf-8", FormatMetrics(hub)};
+  };
+  ASSIGN_OR_RETURN(auto server,
+                   HttpServer::Start(address, {.flag = "--metrics", .handler = answer}));
+  std::cerr << "Metrics are at http://" << server->address().Text() << "/metrics\n";
+  return server;
+}
+
 Address FromHere(Address bound) {
   if (bound.everywhere()) bound.host = bound.host == "[::]" ? "[::1]" : "127.0.0.1";
   return bound;
@@ -47,6 +62,7 @@ void EndpointOptions::AddTo(std::vector<Option>& options) {
        {"--secure", &secure, "Use TLS and a token on loopback too"},
        {"--insecure", &insecure, "Use neither, even beyond loopback"},
        {"--identity", &identity, "Take the token and certificate from this file, not the run's"},
+       {"--dashboard", &dashboard, "HOST:PORT on which to serve the dashboard, or off"},
        {"--metrics", &metrics, "HOST:PORT on which to serve Prometheus metrics"},
        {"--health", &health, "HOST:PORT on which to answer gRPC health checks without TLS"}});
   AddCertificateOptions(certificate, options);
@@ -55,7 +71,7 @@ void EndpointOptions::AddTo(std::vector<Option>& options) {
 absl::Status EndpointOptions::Check() const {
   ASSIGN_OR_RETURN(const Address address, Address::Parse(listen));
   RETURN_IF_ERROR(Advertised(advertise, address).status());
-  for (const std::string& other : {metrics, health}) {
+  for (const std::string& other : {metrics, health, dashboard == "off" ? "" : dashboard}) {
     if (!other.empty()) RETURN_IF_ERROR(Address::Parse(other).status());
   }
   if (insecure && Secured()) return Invalid("--insecure contradicts the options that ask for TLS");
@@ -86,10 +102,14 @@ absl::StatusOr<Endpoints> Endpoints::Open(Trainer& trainer, const EndpointOption
   ASSIGN_OR_RETURN(const Address wanted, Address::Parse(options.listen));
   ASSIGN_OR_RETURN(endpoints.server, Listen(trainer, wanted, identity ? &*identity : nullptr));
   ASSIGN_OR_RETURN(endpoints.health, HealthServer::Start(options.health));
-  ASSIGN_OR_RETURN(endpoints.metrics, MetricsServer::Start(options.metrics, [&trainer] {
-                     return FormatMetrics(trainer.hub());
-                   }));
-
+  ASSIGN_OR_RETURN(endpoints.metrics, StartMetrics(trainer.hub(), options.metrics));
+  if (options.dashboard != "off") {
+    ASSIGN_OR_RETURN(endpoints.dashboard, StartDashboard({.run = folder.root,
+                                                          .listen = options.dashboard,
+                                                          .flag = "--dashboard",
+                                                          .secure = identity.has_value(),
+                                                          .identity = options.identity}));
+  }
   const Address& bound = endpoints.server->address();
   ASSIGN_OR_RETURN(const Address advertised, Advertised(options.advertise, bound));
   const std::string& run_id = trainer.hub().run().run_id();

@@ -8,7 +8,7 @@
 #include "common/health_server.h"
 #include "common/security/identity.h"
 #include "tools/cli/command.h"
-#include "tools/cli/run/metrics_server.h"
+#include "tools/http/http_server.h"
 #include "trainer/service/server.h"
 #include "trainer/trainer.h"
 
@@ -28,6 +28,7 @@ struct EndpointOptions {
   std::string identity;
   std::string metrics;
   std::string health;
+  std::string dashboard = "127.0.0.1:0";
 };
 
 // A trainer's open ports, closed on destruction.
@@ -37,7 +38,7 @@ struct Endpoints {
   static absl::StatusOr<Endpoints> Open(Trainer& trainer, const EndpointOptions& options);
 
   std::unique_ptr<Server> server;
-  std::unique_ptr<MetricsServer> metrics;
+  std::unique_ptr<HttpServer> metrics, dashboard;
   std::unique_ptr<HealthServer> health;
   // What a client on this machine needs to connect.
   std::vector<std::string> client_arguments;

@@ -76,7 +76,7 @@ class Export : public Command {
   std::string generation_ = "best";
 };
 
-const bool kRegistered =
+const bool kExportCommand =
     RegisterCommand<Export>("export", "Writes a run's strongest network, or a ready engine.",
                             "twinzero export --run runs/chess --out chess.safetensors");
 

@@ -39,7 +39,7 @@ class Pin : public Command {
   bool remove_ = false;
 };
 
-const bool kRegistered = RegisterCommand<Pin>("pin", "Keeps a generation from being pruned.",
+const bool kPinCommand = RegisterCommand<Pin>("pin", "Keeps a generation from being pruned.",
                                               "twinzero pin --run runs/chess --generation latest");
 
 }  // namespace

@@ -54,7 +54,7 @@ class SelfPlay : public Command {
   std::string health_;
 };
 
-const bool kRegistered =
+const bool kSelfPlayCommand =
     RegisterCommand<SelfPlay>("selfplay", "Plays games for a trainer.",
                               "twinzero selfplay --trainer 127.0.0.1:7070 --threads 4");
 

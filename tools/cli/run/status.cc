@@ -1,6 +1,5 @@
 // `twinzero status`: what a run has done so far.
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <ranges>
 
 #include "absl/strings/str_format.h"
@@ -8,46 +7,16 @@
 #include "base/status_macros.h"
 #include "tools/cli/command.h"
 #include "tools/cli/run/figures.h"
+#include "tools/insight/run_json.h"
+#include "tools/insight/verdict.h"
 #include "trainer/store/live_status.h"
 #include "trainer/store/run_snapshot.h"
 
 namespace twinzero {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-using Live = std::optional<proto::LiveStatus>;
-
 // The text lists no more; the JSON has them all.
 constexpr int kWorkersShown = 40;
-
-uint64_t DiskBytes(const Path& run) {
-  uint64_t bytes = 0;
-  std::error_code error, gone;
-  for (std::filesystem::recursive_directory_iterator entry(run, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const uint64_t size = entry->file_size(gone);
-    if (!gone) bytes += size;
-  }
-  return bytes;
-}
-
-Json WorkersJson(const Live& live) {
-  Json workers = Json::array();
-  if (!live) return workers;
-  for (const proto::WorkerStatus& worker : live->workers()) {
-    workers.push_back(
-        {{"name", worker.name()},
-         {"threads", worker.threads()},
-         {"games", worker.games()},
-         {"rejected_games", worker.rejected()},
-         {"positions_per_second", worker.positions_per_second()},
-         {"network_lag", worker.has_network_lag() ? Json(worker.network_lag()) : Json()},
-         {"spool_bytes", worker.spool_bytes()},
-         {"silent_seconds", worker.silent_seconds()}});
-  }
-  return workers;
-}
 
 void PrintWorkers(const proto::LiveStatus& live) {
   if (live.workers().empty()) return;
@@ -64,65 +33,14 @@ void PrintWorkers(const proto::LiveStatus& live) {
   }
 }
 
-Json ToJson(const RunSnapshot& run, const Live& live) {
-  const proto::Tally& tally = run.games.tally;
-  Json ratings = Json::array();
-  for (const RatedPlayer& player : run.standings.players) {
-    Json entry = {{"elo", player.elo},
-                  {"error", player.error},
-                  {"error_to_best", player.error_to_best},
-                  {"games", player.games}};
-    if (player.anchor.empty()) {
-      entry["generation"] = player.generation;
-    } else {
-      entry["anchor"] = player.anchor;
-    }
-    ratings.push_back(std::move(entry));
-  }
-  Json calls = Json::array();
-  for (const CallFacts& call : run.calls) {
-    calls.push_back({{"unix_seconds", call.unix_seconds},
-                     {"commit", call.commit},
-                     {"threads", call.threads},
-                     {"changes", call.changes}});
-  }
-  return {
-      {"run_id", run.id},
-      {"game", run.config.game()},
-      {"move_limit", run.config.move_limit()},
-      {"games", tally.games()},
-      {"positions", tally.positions()},
-      {"rejected_games", tally.rejected()},
-      {"endings", std::map<std::string, int64_t>(tally.endings().begin(), tally.endings().end())},
-      {"declined_resignations", tally.declined_resignations()},
-      {"wrong_resignations", tally.wrong_resignations()},
-      {"generation", run.newest().generation},
-      {"steps", run.newest().steps},
-      {"seconds", run.newest().seconds},
-      {"value_loss", run.newest().losses.value},
-      {"policy_loss", run.newest().losses.policy},
-      {"best_generation", run.standings.best},
-      {"best_confirmed", run.standings.confirmed},
-      {"league_games", run.standings.games},
-      {"ratings", ratings},
-      {"seed", run.config.seed()},
-      {"core_seconds", run.newest().core_seconds},
-      {"calls", calls},
-      {"stale_games", tally.stale_games()},
-      {"pinned_generations", run.pinned_generations},
-      {"disk_bytes", DiskBytes(run.folder.root)},
-      {"live", live.has_value()},
-      {"learner_load", live ? Json(live->learner().load()) : Json()},
-      {"search_depth", live ? Json(live->learner().depth()) : Json()},
-      {"workers", WorkersJson(live)}};
-}
-
 void PrintText(const RunSnapshot& run, const Live& live) {
   const proto::Tally& tally = run.games.tally;
   const auto line = [](std::string_view name, const std::string& text) {
     std::cout << absl::StrFormat("%-13s %s\n", name, text);
   };
   line("Run", absl::StrCat(run.id, ", ", run.config.game()));
+  const Verdict verdict = JudgeRun(run, live, IdleTime(run));
+  line("Verdict", absl::StrCat(verdict.name, ". ", verdict.reason));
   line("Games",
        absl::StrCat(tally.games(), " with ", tally.positions(), " positions; ", tally.rejected(),
                     " rejected, ", tally.stale_games(), " too stale to learn"));
@@ -156,14 +74,37 @@ void PrintText(const RunSnapshot& run, const Live& live) {
   }
 }
 
+void PrintDiscoveries(const Json& found) {
+  if (!found["openings"].empty()) std::cout << "\n  Generation  Favourite openings\n";
+  for (const Json& entry : found["openings"]) {
+    std::vector<std::string> lines;
+    for (const Json& line : entry["lines"]) {
+      lines.push_back(absl::StrFormat(
+          "%s (%.0f%%)", absl::StrJoin(line["moves"].get<std::vector<std::string>>(), " "),
+          100 * line["share"].get<double>()));
+    }
+    std::cout << absl::StrFormat("%12d  %s\n", entry["generation"].get<int64_t>(),
+                                 absl::StrJoin(lines, ", "));
+  }
+  if (!found["piece_values"].empty()) std::cout << "\n     Implied  Traditional  Piece\n";
+  for (const Json& value : found["piece_values"]) {
+    std::cout << absl::StrFormat("%12.1f %12.1f  %s\n", value["implied"].get<double>(),
+                                 value["traditional"].get<double>(),
+                                 value["piece"].get<std::string>());
+  }
+}
+
 void PrintCsv(const RunSnapshot& run) {
   std::cout << "generation,seconds,core_seconds,games,positions,steps,value_loss,policy_loss,elo,"
-               "elo_error\n";
+               "elo_error,held_out_value_loss,held_out_policy_loss\n";
   for (const GenerationFacts& facts : run.history) {
     std::cout << absl::StrFormat(
-        "%d,%.1f,%.1f,%d,%d,%d,%.4f,%.4f,%s\n", facts.generation, facts.seconds, facts.core_seconds,
-        facts.games, facts.positions, facts.steps, facts.losses.value, facts.losses.policy,
-        facts.elo ? absl::StrFormat("%.1f,%.1f", *facts.elo, facts.elo_error) : ",");
+        "%d,%.1f,%.1f,%d,%d,%d,%.4f,%.4f,%s,%s\n", facts.generation, facts.seconds,
+        facts.core_seconds, facts.games, facts.positions, facts.steps, facts.losses.value,
+        facts.losses.policy,
+        facts.elo ? absl::StrFormat("%.1f,%.1f", *facts.elo, facts.elo_error) : ",",
+        facts.held_out ? absl::StrFormat("%.4f,%.4f", facts.held_out->value, facts.held_out->policy)
+                       : ",");
   }
 }
 
@@ -181,11 +122,12 @@ class Status : public Command {
     if (csv_) {
       PrintCsv(run);
     } else if (json_) {
-      std::cout << ToJson(run, ReadLiveStatus(run.folder))
-                       .dump(-1, ' ', false, Json::error_handler_t::replace)
-                << '\n';
+      Json status = RunJson(run, ReadLiveStatus(run.folder));
+      status.update(DiscoveriesJson(run));
+      std::cout << JsonText(status) << '\n';
     } else {
       PrintText(run, ReadLiveStatus(run.folder));
+      PrintDiscoveries(DiscoveriesJson(run));
     }
     return absl::OkStatus();
   }
@@ -196,7 +138,7 @@ class Status : public Command {
   bool csv_ = false;
 };
 
-const bool kRegistered =
+const bool kStatusCommand =
     RegisterCommand<Status>("status", "Shows a run's progress and ratings, live or stopped.",
                             "twinzero status --run runs/chess --json");
 

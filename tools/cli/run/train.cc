@@ -176,7 +176,7 @@ class Train : public Command {
   LocalRunOptions local_ = {.threads = AvailableCores()};
 };
 
-const bool kRegistered =
+const bool kTrainCommand =
     RegisterCommand<Train>("train", "Starts or resumes a run: trainer, workers and evaluator.",
                            "twinzero train --game chess --minutes 5");
 

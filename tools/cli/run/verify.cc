@@ -29,7 +29,7 @@ class Verify : public Command {
   std::string run_;
 };
 
-const bool kRegistered =
+const bool kVerifyCommand =
     RegisterCommand<Verify>("verify", "Checks every stored game, network and checkpoint of a run.",
                             "twinzero verify --run runs/chess");
 

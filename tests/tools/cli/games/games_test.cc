@@ -73,7 +73,7 @@ void MakeRun(const RunFolder& folder) {
   AppendMove(move, *game.mutable_moves());
   target.AppendTo(*game.mutable_targets());
   game.set_result(static_cast<int>(Result::kFirstWins));
-  ASSERT_TRUE(Must(Must(GameStore::Open(folder, {}, 1 << 20))->Add({&batch, 1})));
+  ASSERT_TRUE(Must(Must(GameStore::Open(folder, {}, 1 << 20))->Add({&batch, 1}))[0]);
 }
 
 TEST(GamesCommand, ConvertsARun) {

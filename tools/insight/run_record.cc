@@ -1,4 +1,4 @@
-#include "tools/cli/games/run_record.h"
+#include "tools/insight/run_record.h"
 
 #include "absl/strings/str_cat.h"
 #include "common/game_record.h"

@@ -1,5 +1,5 @@
-#ifndef TOOLS_CLI_GAMES_RUN_RECORD_H_
-#define TOOLS_CLI_GAMES_RUN_RECORD_H_
+#ifndef TOOLS_INSIGHT_RUN_RECORD_H_
+#define TOOLS_INSIGHT_RUN_RECORD_H_
 
 #include <cstdint>
 
@@ -13,4 +13,4 @@ Record RunRecord(const StoredGame& game, int64_t round);
 
 }  // namespace twinzero
 
-#endif  // TOOLS_CLI_GAMES_RUN_RECORD_H_
+#endif  // TOOLS_INSIGHT_RUN_RECORD_H_

@@ -1,0 +1,52 @@
+// `twinzero config`: every setting, explained.
+#include "common/config.h"
+
+#include <iostream>
+
+#include "base/status_macros.h"
+#include "common/settings.h"
+#include "evaluator/league/config.h"
+#include "tools/cli/run/run_options.h"
+#include "trainer/run_setup.h"
+
+namespace twinzero {
+namespace {
+
+class Config : public Command {
+ public:
+  std::vector<Option> Options() override {
+    std::vector<Option> options = {
+        {"--run", &run_, "Start from this run's settings, not the defaults"}};
+    settings_.AddTo(options);
+    return options;
+  }
+
+  absl::Status Run() override {
+    proto::RunConfig config;
+    *config.mutable_league() = DefaultLeagueConfig();
+    if (!run_.empty()) {
+      ASSIGN_OR_RETURN(const proto::RunConfig saved, ReadConfig(RunFolder{run_}.config()));
+      ApplySettings(saved, config);
+    }
+    ASSIGN_OR_RETURN(const proto::RunConfig wanted, settings_.Wanted());
+    ApplySettings(wanted, config);
+    FillDefaults(config);
+    proto::RunConfig playable = config;
+    if (!playable.has_game()) playable.set_game(GameId().name());
+    RETURN_IF_ERROR(ValidateConfig(playable).status());
+    RETURN_IF_ERROR(ValidateLeagueConfig(config.league()));
+    std::cout << ExplainSettings(config);
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string run_;
+  SettingsOptions settings_;
+};
+
+const bool kConfigCommand = RegisterCommand<Config>(
+    "config", "Prints every setting with its default and meaning, as --config reads them.",
+    "twinzero config --preset server > server.textproto");
+
+}  // namespace
+}  // namespace twinzero

@@ -1,0 +1,39 @@
+// `twinzero dashboard`: the pages of a run that need not be training.
+#include "tools/dashboard/dashboard.h"
+
+#include "base/stop_signal.h"
+#include "tools/cli/command.h"
+#include "trainer/store/run_snapshot.h"
+
+namespace twinzero {
+namespace {
+
+class Dashboard : public Command {
+ public:
+  std::vector<Option> Options() override {
+    return {{"--run", &run_, "The run's folder", /*required=*/true},
+            {"--listen", &listen_, "HOST:PORT. Beyond loopback it asks for the run's token"},
+            {"--secure", &secure_, "Ask for the token on loopback too"}};
+  }
+
+  absl::Status Run() override {
+    CatchStopSignals();
+    RETURN_IF_ERROR(RunSnapshot::Read(run_).status());
+    ASSIGN_OR_RETURN(const auto server, StartDashboard({run_, listen_, "--listen", secure_}));
+    while (SleepUnlessStopped(absl::Hours(1))) {
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string run_;
+  std::string listen_ = "127.0.0.1:0";
+  bool secure_ = false;
+};
+
+const bool kDashboardCommand =
+    RegisterCommand<Dashboard>("dashboard", "Serves pages that show a run and play against it.",
+                               "twinzero dashboard --run runs/chess");
+
+}  // namespace
+}  // namespace twinzero

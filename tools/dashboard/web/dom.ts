@@ -1,0 +1,99 @@
+type Child = Node | string | null;
+type Attributes = Record<string, string | boolean | ((event: Event) => unknown)>;
+
+/** Makes an element. Strings become text, never markup; a function listens for its name's event. */
+export function h<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[K] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function")
+      element.addEventListener(name, (event) => attempt(() => value(event)));
+    else if (value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.filter((child) => child !== null));
+  return element;
+}
+
+export function byId(id: string): HTMLElement {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no ${id}`);
+  return element;
+}
+
+export function showProblem(text: string): void {
+  byId("problem").textContent = text;
+}
+
+/** Does something for the user, and shows why if it fails. */
+export async function attempt(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    showProblem(error instanceof Error ? error.message : String(error));
+  }
+}
+
+/** Tells screen readers. */
+export function say(text: string): void {
+  const log = byId("speech");
+  log.append(h("span", {}, `${text}. `));
+  if (log.childElementCount > 4) log.firstElementChild?.remove();
+}
+
+export const button = (label: string, click: () => unknown): HTMLButtonElement =>
+  h("button", { type: "button", click }, label);
+
+export const card = (title: string, ...children: Child[]): HTMLElement =>
+  h("section", { class: "card" }, h("h2", {}, title), ...children);
+
+export const note = (text: string): HTMLElement => h("p", { class: "note" }, text);
+
+export function select(
+  options: [value: string, label: string][],
+  chosen: string,
+): HTMLSelectElement {
+  return h(
+    "select",
+    {},
+    ...options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+}
+
+export const field = (label: string, control: HTMLElement): HTMLElement =>
+  h("label", {}, h("span", {}, label), control);
+
+/** The first cell of each row is its heading. With no rows, it says `empty`. */
+export function table(
+  name: string,
+  headings: string[],
+  rows: Child[][],
+  empty: string,
+): HTMLElement {
+  if (rows.length === 0) return note(empty);
+  const body = rows.map(([first, ...rest]) =>
+    h("tr", {}, h("th", { scope: "row" }, first ?? ""), ...rest.map((cell) => h("td", {}, cell))),
+  );
+  return h(
+    "div",
+    { class: "scroll", tabindex: "0", role: "group", "aria-label": name },
+    h(
+      "table",
+      {},
+      h("thead", {}, h("tr", {}, ...headings.map((text) => h("th", { scope: "col" }, text)))),
+      h("tbody", {}, ...body),
+    ),
+  );
+}
+
+export function save(name: string, contents: Blob | string): void {
+  const href = URL.createObjectURL(new Blob([contents]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const whole = (number: number): string => Math.round(number).toLocaleString("en");
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,30 @@
+#ifndef TOOLS_INSIGHT_OPENINGS_H_
+#define TOOLS_INSIGHT_OPENINGS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/notation/options.h"
+#include "trainer/store/run_snapshot.h"
+
+namespace twinzero {
+
+// SAN in chess, and Chinese in xiangqi.
+inline Notation OwnNotation(GameId game) {
+  return game == kXiangqi ? Notation::kChinese : Notation::kSan;
+}
+
+struct OpeningLine {
+  std::vector<std::string> moves;
+  double share = 0;  // Of the search's visits.
+};
+
+// What short searches from the start position like best, for up to `most` of the held generations,
+// evenly spread. Those that cannot be loaded are left out.
+using Openings = std::map<int64_t, std::vector<OpeningLine>>;
+Openings FavouriteOpenings(const RunSnapshot& run, int most);
+
+}  // namespace twinzero
+
+#endif  // TOOLS_INSIGHT_OPENINGS_H_

@@ -1,0 +1,27 @@
+#ifndef TOOLS_INSIGHT_VERDICT_H_
+#define TOOLS_INSIGHT_VERDICT_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "protos/live.pb.h"
+#include "trainer/store/run_snapshot.h"
+
+namespace twinzero {
+
+// Whether a run is learning; docs/dashboard.md has the rules.
+struct Verdict {
+  std::string name;  // "learning", "levelled off", "getting worse", "stalled" or "too early".
+  std::string reason;
+};
+
+// `idle` is how long a live trainer has gone without publishing.
+Verdict JudgeRun(const RunSnapshot& run, const std::optional<proto::LiveStatus>& live,
+                 absl::Duration idle);
+
+absl::Duration IdleTime(const RunSnapshot& run);
+
+}  // namespace twinzero
+
+#endif  // TOOLS_INSIGHT_VERDICT_H_

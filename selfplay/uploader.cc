@@ -109,7 +109,7 @@ void Uploader::Run() {
     absl::StatusOr<std::vector<std::string>> batches =
         spool_.Front(kMaxDeliveryBatches, kDeliveryBytes);
     const absl::StatusOr<absl::Duration> pause =
-        batches.ok() ? Deliver(*std::move(batches)) : batches.status();
+        batches.ok() ? Deliver(std::move(*batches)) : batches.status();
     connected_ = pause.ok();
     if (pause.ok()) {
       if (std::exchange(complained, false)) std::cerr << "The trainer is taking games again.\n";

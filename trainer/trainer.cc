@@ -214,7 +214,7 @@ absl::StatusOr<bool> Trainer::Work(ComputeSlot& slot) {
   const absl::Time now = absl::Now();
   governor_.Review(hub_->store().fresh_positions(), now);
   if (now >= retry_writing_) {
-    const absl::Status status = WriteWhatIsDue(now);
+    absl::Status status = WriteWhatIsDue(now);
     if (absl::IsResourceExhausted(status)) {
       disk_fault_ = status;
       retry_writing_ = now + kCommitInterval;

@@ -72,7 +72,7 @@ run_container() {
   local arguments
   mapfile -t arguments < <(
     kubectl get "deployment/twinzero-$1" -o 'jsonpath={range .spec.template.spec.containers[0].args[*]}{@}{"\n"}{end}' |
-      sed -e "s|=/\(secret\|data\)/|=$scratch/\1/|" -e "s/0.0.0.0:7070/127.0.0.1:$port_for_games/" -e 's/0.0.0.0:.*/127.0.0.1:0/'
+      sed -e "s,=/\\(secret\\|data\\)/,=$scratch/\\1/," -e "s/0.0.0.0:7070/127.0.0.1:$port_for_games/" -e 's/0.0.0.0:.*/127.0.0.1:0/'
   )
   start "$1" env LD_LIBRARY_PATH="$scratch/image/lib" "$scratch/image/bin/twinzero" "${arguments[@]}" "${@:2}"
 }

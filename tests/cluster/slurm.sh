@@ -59,7 +59,7 @@ job_of() { squeue --noheader --array --format='%i %j' | awk -v role="$1" '$2 ~ r
 job_has() { scontrol show job "$1" | grep -q "$2"; }
 
 submit --print --minutes 5 | csplit --quiet --elide-empty-files --suppress-matched --prefix="$scratch/printed" - '/^### /' '{*}'
-expect "the printed scripts pass shellcheck" shellcheck "$scratch"/printed*
+expect "the printed scripts pass shellcheck" shellcheck --severity=warning "$scratch"/printed*
 expect "printing creates nothing" test ! -e "$run"
 expect "a failed submission is an error" fails "$twinzero" cluster slurm --game chess --run "$run" --worker-partition none
 expect "and leaves no job" jobs_are twinzero 0

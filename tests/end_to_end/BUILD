@@ -33,7 +33,10 @@ unity_test(
         "stored_test.cc",
     ],
     data = ["//tests/data/stored"],
-    deps = [":programs"],
+    deps = [
+        ":programs",
+        "//trainer/store",
+    ],
 )
 
 cc_binary(

@@ -1,4 +1,4 @@
-// What version 1 of each format stored must open in every later release.
+// What each version of each format stored must open in every later release.
 #include <gtest/gtest.h>
 #include <zstd.h>
 
@@ -10,6 +10,7 @@
 #include "engine/network/evaluate.h"
 #include "engine/rules/games.h"
 #include "tests/end_to_end/programs.h"
+#include "trainer/store/match_log.h"
 
 namespace twinzero {
 namespace {
@@ -17,8 +18,8 @@ namespace {
 using Json = nlohmann::json;
 
 // A private copy of the stored files, with the compressed ones expanded.
-Path Unpack() {
-  const Path stored = "tests/data/stored/v1";
+Path Unpack(const char* version = "v1") {
+  const Path stored = Path("tests/data/stored") / version;
   Path folder = FreshFolder();
   for (const auto& entry : std::filesystem::recursive_directory_iterator(stored)) {
     if (entry.is_directory()) continue;
@@ -60,17 +61,33 @@ TEST(Stored, NetworksGiveTheOutputsThatTheyAlwaysGave) {
   }
 }
 
-TEST(Stored, ARunOpensWhole) {
-  const Path folder = Unpack(), run = folder / "run";
-  const Json status = StatusOf(run);
-  const Json expected = Json::parse(Must(ReadFile(folder / "status.json", 1 << 20)));
-  for (const auto& [name, value] : expected.items()) EXPECT_EQ(status.at(name), value) << name;
-  const Finished verified = Call({"verify", "--run", run});
-  EXPECT_TRUE(verified.ok) << verified.output;
-  EXPECT_EQ(std::ranges::count(Call({"games", "--run", run, "--to", "jsonl"}).output, '\n'),
-            expected.at("games"));
-  ASSERT_TRUE(Call({"export", "--run", run, "--out", folder / "best"}).ok);
-  EXPECT_OK(StateAfter(kChess, "")->ParseMove(BestMove(folder / "best")).status());
+TEST(Stored, EachRunOpensWhole) {
+  for (const char* version : {"v1", "v2"}) {
+    SCOPED_TRACE(version);
+    const Path folder = Unpack(version), run = folder / "run";
+    const Json status = StatusOf(run);
+    const Json expected = Json::parse(Must(ReadFile(folder / "status.json", 1 << 20)));
+    for (const auto& [name, value] : expected.items()) EXPECT_EQ(status.at(name), value) << name;
+    const Finished verified = Call({"verify", "--run", run});
+    EXPECT_TRUE(verified.ok) << verified.output;
+    EXPECT_EQ(std::ranges::count(Call({"games", "--run", run, "--to", "jsonl"}).output, '\n'),
+              expected.at("games"));
+    ASSERT_TRUE(Call({"export", "--run", run, "--out", folder / "best"}).ok);
+    EXPECT_TRUE(Call({"match", folder / "best", "random", "--nodes=2", "--games=2"}).ok);
+  }
+}
+
+TEST(Stored, ATowersRunKeepsItsHistoryAndLeagueGamesAndResumes) {
+  const Path folder = Unpack("v2"), run = folder / "run";
+  EXPECT_EQ(Call({"status", "--run", run, "--csv"}).output,
+            Must(ReadFile(folder / "status.csv", 1 << 20)));
+  const Json before = StatusOf(run);
+  EXPECT_EQ(Must(ReadMatchGames({run}, 0, 1000)).size(), before.at("league_games"));
+  const Finished resumed = Call({"train", "--run", run, "--minutes=0", "--no-evaluator"});
+  EXPECT_TRUE(
+      resumed.ok &&
+      absl::StrContains(resumed.output, absl::StrCat("step ", before.at("steps").get<int>(), ",")))
+      << resumed.output;
 }
 
 TEST(Stored, ARunResumesAndTakesTheGamesLeftInASpool) {

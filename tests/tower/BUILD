@@ -2,6 +2,7 @@
 cc_test(
     name = "tower_test",
     srcs = glob(["*.cc"]),
+    data = ["//tests/data/stored"],
     deps = [
         "//engine/network/torch:backend",
         "//tests/support:fixtures",

@@ -234,6 +234,20 @@ TEST_P(Tower, ADeviceThatFailsIsReported) {
   EXPECT_EQ(ErrorOf(player->Step(network, {}, [] { return true; })), "no memory");
 }
 
+TEST(StoredTower, GivesTheOutputsOfTheDocumentedModel) {
+  const auto network = Must(Network::Load("tests/data/stored/v1/tower.safetensors"));
+  const std::vector<Row> rows = ReadTable("tests/data/stored/v1/tower_outputs.tsv");
+  ASSERT_EQ(rows.size(), 4U);
+  for (const Row& row : rows) {
+    const auto position = Must(chess::Position::FromFen(row.at("fen")));
+    const TowerAnswer answer = Evaluate(network, std::array{QueryOf(position)})[0];
+    EXPECT_NEAR(answer.wdl.value, std::stod(row.at("value")), 1e-4);
+    EXPECT_NEAR(answer.plies_left, std::stod(row.at("plies_left")), 1e-2);
+    EXPECT_NEAR(answer.logits[position.LegalMoves().IndexOf(*position.FindMove(row.at("move")))],
+                std::stod(row.at("logit")), 1e-4);
+  }
+}
+
 TEST(FindDevice, NamesWhatIsWrong) {
   EXPECT_EQ(Must(FindDevice("cpu")).gpu, std::nullopt);
   EXPECT_TRUE(Must(FindDevice("auto")).automatic);

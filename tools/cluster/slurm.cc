@@ -4,6 +4,7 @@
 #include <iostream>
 #include <span>
 
+#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "tools/cli/run/figures.h"
@@ -156,7 +157,13 @@ class Slurm : public Command {
   static absl::StatusOr<std::string> SubmitOne(const Path& file, const std::string& script,
                                                const std::string& after) {
     RETURN_IF_ERROR(WriteFileAtomically(file, script));
-    std::vector<std::string> argv = {"sbatch", "--parsable"};
+    // Slurm reads the whole of a log's path as a pattern, the working folder included.
+    const std::string log =
+        absl::StrCat(absl::StrReplaceAll(file.parent_path().string(), {{"%", "%%"}}), "/",
+                     SlurmLogPattern(file.stem().string()));
+    if (log.find('\\') != std::string::npos)
+      return Invalid("Slurm cannot keep logs in a path with a backslash; give another --run");
+    std::vector<std::string> argv = {"sbatch", "--parsable", "--output=" + log};
     if (!after.empty()) argv.push_back("--dependency=after:" + after);
     argv.push_back(file.filename());
     ASSIGN_OR_RETURN(const std::string answer, Ask(argv, file.parent_path()));

@@ -65,9 +65,9 @@ absl::StatusOr<std::string> Preamble(const SlurmSite& site, std::string_view rol
   std::string script = absl::StrFormat(
       "#!/bin/bash\n#SBATCH --job-name=%s\n#SBATCH --nodes=1\n#SBATCH --ntasks=1\n"
       "#SBATCH --cpus-per-task=%d\n#SBATCH --mem=%dM\n#SBATCH --time=%d\n#SBATCH --requeue\n"
-      "#SBATCH --signal=B:USR1@60\n#SBATCH --open-mode=append\n#SBATCH --output=%s%s.log\n",
+      "#SBATCH --signal=B:USR1@60\n#SBATCH --open-mode=append\n#SBATCH --output=%s\n",
       SlurmJobName(site.run, role), allocation.threads, allocation.megabytes, site.job_minutes,
-      role, array_size > 0 ? "-%a" : "");
+      SlurmLogPattern(role));
   if (array_size > 0) absl::StrAppend(&script, "#SBATCH --array=0-", array_size - 1, "\n");
   if (allocation.gpus > 0) absl::StrAppend(&script, "#SBATCH --gres=gpu:", allocation.gpus, "\n");
   const auto choose = [&](const std::string& workers, const std::string& all) {
@@ -111,6 +111,10 @@ std::string ClientBody(const std::vector<std::string>& arguments, std::string_vi
 std::string SlurmJobName(const Path& run, std::string_view role) {
   return absl::StrFormat("twinzero-%08x-%s",
                          static_cast<uint32_t>(absl::ComputeCrc32c(run.string())), role);
+}
+
+std::string SlurmLogPattern(std::string_view role) {
+  return absl::StrCat(role, role == "worker" ? "-%a" : "", ".log");
 }
 
 absl::StatusOr<std::array<std::string, 3>> SlurmScripts(const ClusterPlan& plan,

@@ -27,6 +27,8 @@ struct SlurmSite {
 // The name of a role's jobs, which differs between runs.
 std::string SlurmJobName(const Path& run, std::string_view role);
 
+std::string SlurmLogPattern(std::string_view role);
+
 // A batch script for each of kSlurmRoles.
 absl::StatusOr<std::array<std::string, 3>> SlurmScripts(const ClusterPlan& plan,
                                                         const SlurmSite& site);

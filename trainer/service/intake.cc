@@ -82,7 +82,8 @@ absl::StatusOr<proto::Acknowledgement> Intake::Accept(const proto::Delivery& del
   }
   const auto size = static_cast<int64_t>(delivery.ByteSizeLong());
   const absl::Cleanup leave = [&] { counters_.waiting_bytes -= size; };
-  if ((counters_.waiting_bytes += size) > kMaxWaitingBytes) return TurnAway("the trainer is busy");
+  if (counters_.waiting_bytes.fetch_add(size) + size > kMaxWaitingBytes)
+    return TurnAway("the trainer is busy");
 
   std::vector<proto::GameBatch> batches(delivery.batches_size());
   std::vector<std::vector<Sample>> samples(batches.size());

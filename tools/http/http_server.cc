@@ -82,9 +82,12 @@ class Server final : public HttpServer {
     };
     server_.Get(".*", handle).Post(".*", handle);
     // The library's own refusals have no text.
-    server_.set_error_handler([this](const httplib::Request&, httplib::Response& out) {
+    server_.set_error_handler([this](const httplib::Request& in, httplib::Response& out) {
       if (!out.body.empty()) return Handled::Unhandled;
-      const std::string limit = absl::StrCat(": the limit is ", options_.max_body_bytes, " bytes");
+      const std::string limit =
+          in.get_header_value("Content-Type") == "application/x-www-form-urlencoded"
+              ? " for a form; give Content-Type: application/octet-stream"
+              : absl::StrCat(": the limit is ", options_.max_body_bytes, " bytes");
       out.set_content(
           absl::StrCat(httplib::status_message(out.status), out.status == 413 ? limit : "", "\n"),
           "text/plain");

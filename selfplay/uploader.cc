@@ -13,7 +13,6 @@
 namespace twinzero {
 namespace {
 
-constexpr size_t kDeliveryBytes = 1 << 20;
 constexpr absl::Duration kPollInterval = absl::Milliseconds(20);
 // With no games to send, it still reports this often, and so hears of new networks.
 constexpr absl::Duration kReportInterval = absl::Seconds(1);
@@ -78,6 +77,7 @@ absl::StatusOr<absl::Duration> Uploader::Deliver(std::vector<std::string> batche
   const absl::Status status = client_.Upload(delivery, reply);
   // After a failure the trainer may be a new one, elsewhere and with new settings.
   greeted_ = status.ok();
+  delivery_bytes_ = status.ok() ? reply.delivery_bytes() : 0;
   RETURN_IF_ERROR(status);
   if (reply.newest_generation() != generation) follower_.Outdate(generation);
   {
@@ -107,7 +107,7 @@ void Uploader::Run() {
   bool complained = false;
   while (Sleep(absl::ZeroDuration())) {
     absl::StatusOr<std::vector<std::string>> batches =
-        spool_.Front(kMaxDeliveryBatches, kDeliveryBytes);
+        spool_.Front(kMaxDeliveryBatches, delivery_bytes_);
     const absl::StatusOr<absl::Duration> pause =
         batches.ok() ? Deliver(std::move(*batches)) : batches.status();
     connected_ = pause.ok();

@@ -52,7 +52,9 @@ class Uploader {
   Spool& spool_;
   const std::string name_;
   const int threads_;
-  bool greeted_ = false;  // The thread's own.
+  // The thread's own.
+  bool greeted_ = false;
+  size_t delivery_bytes_ = 0;
   std::atomic<bool> connected_ = false;
   std::atomic<bool> hurried_ = false;
   std::atomic<int64_t> rejected_games_ = 0;

@@ -90,6 +90,16 @@ TEST_F(ServerTest, WorkersBeyondTheLimitWaitForAPlace) {
   EXPECT_OK(second->Upload({}, reply_));
 }
 
+TEST_F(ServerTest, TheDeliveriesThatItAsksForFitInItsQueueTogether) {
+  EXPECT_EQ(Send(1).delivery_bytes(), 1U << 20);
+  constexpr int64_t kWorkers = 1000;
+  for (int worker = 0; worker < kWorkers; ++worker)
+    trainer_->hub().roster().Join([] {}, absl::Now());
+  const int64_t allowed = Send(2).delivery_bytes();
+  EXPECT_GT(allowed, 0);
+  EXPECT_LT(allowed * kWorkers, Intake::kMaxWaitingBytes);
+}
+
 TEST_F(ServerTest, OversizedUploadsAreRefused) {
   const auto server = Serve();
   const auto client = Greeted({server->address().Text()});

@@ -8,6 +8,7 @@ namespace {
 
 // However many workers there are, the trainer then gets about 250 deliveries a second.
 constexpr int kPauseMillisecondsPerWorker = 4;
+constexpr int64_t kLargestDelivery = 1 << 20;
 constexpr int kLongestPauseMilliseconds = 10'000;
 
 }  // namespace
@@ -31,6 +32,10 @@ absl::StatusOr<proto::Acknowledgement> Hub::Accept(const proto::Delivery& delive
   ASSIGN_OR_RETURN(proto::Acknowledgement reply, intake_.Accept(delivery, newest().generation));
   reply.set_pause_milliseconds(
       std::min(kPauseMillisecondsPerWorker * roster_.size(), kLongestPauseMilliseconds));
+  // If all the workers' deliveries fit in the queue, a backlog waits in their spools. Otherwise an
+  // overloaded trainer spends its time receiving deliveries that it then turns away.
+  reply.set_delivery_bytes(
+      std::min(kLargestDelivery, Intake::kMaxWaitingBytes / 2 / std::max(roster_.size(), 1)));
   const absl::MutexLock lock(mutex_);
   reply.set_newest_generation(newest_.generation);
   reply.set_depth(learner_.depth());

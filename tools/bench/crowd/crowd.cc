@@ -23,7 +23,7 @@ namespace twinzero {
 namespace {
 
 constexpr int kBatchGames = 16;
-constexpr size_t kDeliveryBytes = 1 << 20;
+constexpr int kFailuresShown = 5;
 
 class Crowd : public Command {
  public:
@@ -59,7 +59,9 @@ class Crowd : public Command {
       thread = std::jthread([this] {
         Backoff backoff;
         while (absl::Now() < end_) {
-          if (!Live().ok()) ++failures_;
+          if (const absl::Status status = Live(); !status.ok() && ++failures_ <= kFailuresShown) {
+            std::cerr << absl::StrCat("A worker failed: ", status.ToString(), "\n");
+          }
           absl::SleepFor(backoff.Next() / 10);
         }
       });
@@ -73,9 +75,9 @@ class Crowd : public Command {
 
  private:
   // Adds games until they have `owed` positions, and takes those off it.
-  void Fill(proto::GameBatch& batch, int64_t generation, double& owed, Random& random,
+  void Fill(proto::GameBatch& batch, int64_t generation, size_t bytes, double& owed, Random& random,
             proto::Delivery& delivery) const {
-    while (owed > 0 && delivery.ByteSizeLong() < kDeliveryBytes) {
+    while (owed > 0 && delivery.ByteSizeLong() < bytes) {
       batch.set_sequence(batch.sequence() + 1);
       batch.clear_games();
       while (owed > 0 && batch.games_size() < kBatchGames) {
@@ -104,16 +106,16 @@ class Crowd : public Command {
     proto::Delivery delivery;
     delivery.mutable_worker()->set_name("simulated");
     double owed = 0;
+    proto::Acknowledgement reply;
     for (absl::Time last = absl::Now(); absl::Now() < leaving;) {
       const absl::Time now = absl::Now();
       // Like a real worker, it has nothing to send before its first network.
       if (generation >= 0) {
         owed += speed_ * absl::ToDoubleSeconds(now - last);
         delivery.mutable_worker()->set_generation(generation);
-        Fill(batch, generation, owed, random, delivery);
+        Fill(batch, generation, reply.delivery_bytes(), owed, random, delivery);
       }
       last = now;
-      proto::Acknowledgement reply;
       RETURN_IF_ERROR(client->Upload(delivery, reply));
       if (reply.stored()) delivery.clear_batches();
       games_stored_ += reply.games();

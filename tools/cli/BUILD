@@ -24,6 +24,12 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "shell_word",
+    hdrs = ["shell_word.h"],
+    deps = ["//base"],
+)
+
 # Runs whichever commands are linked with it.
 cc_library(
     name = "main",

@@ -10,14 +10,16 @@
 namespace twinzero {
 
 // The options that `selfplay` and `evaluate` share, followed by `own`.
-inline std::vector<Option> ClientOptions(Contact& trainer, std::string& health,
-                                         const std::vector<Option>& own) {
+inline std::vector<Option> ClientOptions(Contact& trainer, std::string& health, std::string& slots,
+                                         int& first_slot, const std::vector<Option>& own) {
   std::vector<Option> options = {
       {"--trainer", &trainer.address, "The trainer's HOST:PORT (default: the join file's)"},
       {"--join", &trainer.join_file, "A copy of the run's join file, for a trainer that uses TLS"},
       {"--insecure", &trainer.insecure, "Use neither TLS nor a token, even beyond loopback"},
       {"--run-id", &trainer.run_id, "Refuse a trainer of any other run"},
       {"--health", &health, "HOST:PORT on which to answer gRPC health checks"},
+      {"--slots", &slots, "The file through which a run's local processes share cores"},
+      {"--first-slot", &first_slot, "The first thread's slot in that file", false, {{0, 65'535}}},
   };
   options.insert(options.end(), own.begin(), own.end());
   return options;

@@ -8,6 +8,9 @@ unity_library(
         "*.h",
     ]),
     visibility = ["//:front_ends"],
-    deps = ["//tools/cli/run"],
+    deps = [
+        "//tools/cli:shell_word",
+        "//tools/cli/run",
+    ],
     alwayslink = True,
 )

@@ -3,7 +3,7 @@
 
 #include "base/status_macros.h"
 #include "common/security/secret_file.h"
-#include "tools/cli/run/figures.h"
+#include "tools/cli/shell_word.h"
 #include "tools/cluster/manifests.h"
 
 namespace twinzero {

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
-#include "tools/cli/run/figures.h"
+#include "tools/cli/shell_word.h"
 
 namespace twinzero {
 namespace {

@@ -21,7 +21,7 @@ class Evaluate : public Command {
  public:
   std::vector<Option> Options() override {
     return ClientOptions(
-        trainer_, health_,
+        trainer_, health_, slots_, settings_.first_slot,
         {
             device_.option(),
             {"--threads", &settings_.threads, "Assignments to play at once", false, {{1, 1024}}},
@@ -31,12 +31,6 @@ class Evaluate : public Command {
              false,
              {{0.001, 1}}},
             {"--engine", &engines_, "NAME=PLAYER: play the run's anchor NAME with this engine"},
-            {"--slots", &slots_, "The file through which a run's local processes share cores"},
-            {"--first-slot",
-             &settings_.first_slot,
-             "The first thread's slot in that file",
-             false,
-             {{0, 65'535}}},
         });
   }
 

@@ -16,6 +16,7 @@ unity_library(
         "//tools/bundle",
         "//tools/cli:client_options",
         "//tools/cli:device_option",
+        "//tools/cli:shell_word",
         "//tools/dashboard",
         "//tools/insight",
         "//trainer",

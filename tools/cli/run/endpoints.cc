@@ -5,8 +5,8 @@
 #include "absl/strings/ascii.h"
 #include "common/security/join_file.h"
 #include "common/security/secret_file.h"
-#include "tools/cli/run/figures.h"
 #include "tools/cli/run/run_options.h"
+#include "tools/cli/shell_word.h"
 #include "tools/dashboard/dashboard.h"
 #include "trainer/service/metrics.h"
 

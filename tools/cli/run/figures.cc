@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 
 namespace twinzero {
 
@@ -43,15 +41,6 @@ const RatedPlayer* Leader(const LeagueStandings& standings) {
     if (player.anchor.empty()) leader = &player;
   }
   return leader;
-}
-
-std::string ShellWord(std::string_view word) {
-  const auto plain = [](char letter) {
-    return absl::ascii_isalnum(letter) ||
-           std::string_view("_./-:=").find(letter) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
-  return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
 }
 
 }  // namespace twinzero

@@ -2,7 +2,6 @@
 #define TOOLS_CLI_RUN_FIGURES_H_
 
 #include <string>
-#include <string_view>
 
 #include "evaluator/league/league.h"
 #include "protos/game.pb.h"
@@ -22,9 +21,6 @@ std::string RatingText(const RatedPlayer& player);
 
 // The best generation's entry, or failing that the newest rated one's; null if there is none.
 const RatedPlayer* Leader(const LeagueStandings& standings);
-
-// Quotes a word, if it needs it, so that a shell reads it as it is.
-std::string ShellWord(std::string_view word);
 
 }  // namespace twinzero
 

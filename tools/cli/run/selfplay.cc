@@ -12,7 +12,7 @@ class SelfPlay : public Command {
  public:
   std::vector<Option> Options() override {
     return ClientOptions(
-        options_.trainer, health_,
+        options_.trainer, health_, options_.slots, options_.first_slot,
         {
             device_.option(),
             {"--threads", &options_.threads, "Games to play at once", false, {{1, 1024}}},
@@ -31,13 +31,6 @@ class SelfPlay : public Command {
             {"--seed", &options_.seed,
              "Decides the openings and the search's noise; give each worker its own"},
             {"--name", &options_.name, "Its name in `status` (default: the host and the process)"},
-            {"--slots", &options_.slots,
-             "The file through which a run's local processes share cores"},
-            {"--first-slot",
-             &options_.first_slot,
-             "The first thread's slot in that file",
-             false,
-             {{0, 65'535}}},
         });
   }
 

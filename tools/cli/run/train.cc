@@ -11,6 +11,7 @@
 #include "tools/cli/run/local_processes.h"
 #include "tools/cli/run/local_run.h"
 #include "tools/cli/run/run_options.h"
+#include "tools/cli/shell_word.h"
 
 namespace twinzero {
 namespace {

@@ -15,7 +15,7 @@ pack() {
   rm -rf "$kit"
   mkdir -p "$kit/include" "$kit/lib"
   cp -RL "$CONDA_PREFIX"/include/{absl,hwy,nlohmann} "$kit/include"
-  rm -rf "$kit"/include/hwy/{contrib,tests}
+  rm -rf "$kit"/include/hwy/{contrib/sort,tests}
   # Abseil needs a C++ library at least as new as the one that it was built with.
   cp -L "$CONDA_PREFIX"/lib/lib{absl_*.so.????.*,hwy.so.?,stdc++.so.6,gcc_s.so.1} "$kit/lib"
   "${CC%gcc}strip" --strip-debug "$kit"/lib/*
@@ -28,6 +28,8 @@ run() {
   [[ -e $kit.tar.xz ]] || { echo "There is no $kit.tar.xz; make it with: $0 pack" >&2 && exit 1; }
   local torch
   torch=${LIBTORCH:-$(python3 -c 'import os, torch; print(os.path.dirname(torch.__file__))')}
+  # conda keeps them in its prefix, not in the Python package.
+  [[ -d $torch/include/ATen ]] || torch=${torch%/lib/python*}
   [[ -d $torch/include/ATen ]] || { echo "$usage" >&2 && exit 1; }
   rm -rf "$kit"
   tar -C out -xf "$kit.tar.xz"

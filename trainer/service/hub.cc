@@ -1,6 +1,7 @@
 #include "trainer/service/hub.h"
 
 #include "base/status_macros.h"
+#include "common/wire.h"
 #include "engine/network/network.h"
 
 namespace twinzero {
@@ -59,6 +60,7 @@ absl::Status Hub::Report(const proto::MatchReport& report) {
 
 void Hub::Publish(NetworkFile newest) {
   const int64_t generation = newest.generation;
+  newest.hash = NetworkHash(*newest.bytes);
   {
     const absl::MutexLock lock(mutex_);
     newest_ = std::move(newest);
@@ -76,7 +78,8 @@ absl::StatusOr<Hub::NetworkFile> Hub::GetNetwork(int64_t generation) const {
   if (generation == file.generation) return file;
   ASSIGN_OR_RETURN(std::string bytes,
                    ReadFile(folder_.network(generation), Network::kMaxFileBytes));
-  return NetworkFile{generation, std::make_shared<const std::string>(std::move(bytes))};
+  const uint32_t hash = NetworkHash(bytes);
+  return NetworkFile{generation, std::make_shared<const std::string>(std::move(bytes)), hash};
 }
 
 absl::Duration Hub::DistributionTime() const {

@@ -22,6 +22,7 @@ class Hub {
   struct NetworkFile {
     int64_t generation = 0;
     std::shared_ptr<const std::string> bytes = std::make_shared<const std::string>();
+    uint32_t hash = 0;  // The hub fills this in.
   };
 
   // `checkers` is for the intake.

@@ -71,7 +71,7 @@ class Service final : public proto::Trainer::Service {
       const std::string_view bytes = *file.bytes;
       proto::NetworkChunk chunk;
       chunk.set_generation(file.generation);
-      chunk.set_hash(NetworkHash(bytes));
+      chunk.set_hash(file.hash);
       for (size_t offset = 0; offset < bytes.size(); offset += kChunkBytes) {
         chunk.set_data(bytes.substr(offset, kChunkBytes));
         if (!writer->Write(chunk)) break;

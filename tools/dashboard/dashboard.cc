@@ -93,8 +93,7 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartDashboard(const DashboardOption
       options.identity.empty() ? RunFolder{options.run}.identity() : options.identity;
   std::string token;
   if (options.secure || !address.loopback()) {
-    ASSIGN_OR_RETURN(const proto::Identity secrets,
-                     Exists(identity) ? ReadIdentity(identity) : EnsureIdentity(identity, {}));
+    ASSIGN_OR_RETURN(const proto::Identity secrets, EnsureIdentity(identity, {}));
     token = secrets.token();
   }
   const auto guard = [token](const HttpRequest& request) -> std::optional<HttpResponse> {

@@ -48,3 +48,15 @@ cc_library(
     srcs = ["source_commit.cc"],
     hdrs = ["source_commit.h"],
 )
+
+cc_library(
+    name = "zeroed_memory",
+    srcs = ["zeroed_memory.cc"],
+    hdrs = ["zeroed_memory.h"],
+    deps = [":base"],
+)
+
+cc_library(
+    name = "cores",
+    hdrs = ["cores.h"],
+)

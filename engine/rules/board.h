@@ -49,6 +49,13 @@ class Board {
   Colour side() const { return side_; }
   // Equal for positions that count as the same under the repetition rule.
   uint64_t key() const { return key_; }
+  // What key() will be after the move, unless it does more than move a piece and take another.
+  uint64_t LikelyKeyAfter(Move move) const {
+    const auto& keys = kHashKeys[At(move.from()).code()];
+    const Piece victim = At(move.to());
+    return key_ ^ kSideKey ^ keys[move.from()] ^ keys[move.to()] ^
+           (victim.empty() ? 0 : kHashKeys[victim.code()][move.to()]);
+  }
   // The plies counted towards the fifty-move rule or the move limit.
   int clock() const { return clock_; }
   // How many of the positions before this one could still recur.

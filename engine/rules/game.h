@@ -51,6 +51,10 @@ concept Game =
       // precedence over a repetition and the second does not.
       { fixed.ImmediateOutcome() } -> std::same_as<Outcome>;
       { fixed.ExhaustionOutcome(settings) } -> std::same_as<Outcome>;
+      // The two draws among those that need no look at the moves: how many more plies without
+      // progress end the game at the soonest, and whether neither side has enough left to win.
+      { fixed.PliesToMoveLimit(settings) } -> std::same_as<int>;
+      { fixed.InsufficientMaterial() } -> std::same_as<bool>;
       // The verdict on successive positions of which the first and the last are the same.
       { P::JudgeRepetition(std::span<const P>()) } -> std::same_as<Outcome>;
       // Whether `colour` wins, rather than draws, if the other side's clock runs out.

@@ -87,11 +87,9 @@ bool Position::HasMatingMaterial(Colour colour) const {
 Outcome Position::ImmediateOutcome() const {
   const bool can_move = HasLegalMove();
   if (!can_move && InCheck()) return {WinFor(Opponent(side())), Reason::kCheckmate};
-  if (!HasMatingMaterial(kFirst) && !HasMatingMaterial(kSecond)) {
-    return {Result::kDraw, Reason::kInsufficientMaterial};
-  }
+  if (InsufficientMaterial()) return {Result::kDraw, Reason::kInsufficientMaterial};
   if (!can_move) return {Result::kDraw, Reason::kStalemate};
-  if (clock() >= 100) return {Result::kDraw, Reason::kFiftyMoves};
+  if (PliesToMoveLimit() <= 0) return {Result::kDraw, Reason::kFiftyMoves};
   return {};
 }
 

@@ -45,6 +45,10 @@ class Position : public Board<Bitboard, 8, 8, 6> {
 
   Outcome ImmediateOutcome() const;
   Outcome ExhaustionOutcome(RuleSettings) const { return {}; }
+  int PliesToMoveLimit(RuleSettings = {}) const { return 100 - clock(); }
+  bool InsufficientMaterial() const {
+    return OfKind(kPawn) == 0 && !HasMatingMaterial(kFirst) && !HasMatingMaterial(kSecond);
+  }
   static Outcome JudgeRepetition(std::span<const Position>) {
     return {Result::kDraw, Reason::kRepetition};
   }

@@ -53,8 +53,8 @@ Outcome Position::ImmediateOutcome() const {
 }
 
 Outcome Position::ExhaustionOutcome(RuleSettings settings) const {
-  if (clock() >= 2 * settings.move_limit) return {Result::kDraw, Reason::kMoveLimit};
-  if (RiverCrossers() == 0) return {Result::kDraw, Reason::kInsufficientMaterial};
+  if (PliesToMoveLimit(settings) <= 0) return {Result::kDraw, Reason::kMoveLimit};
+  if (InsufficientMaterial()) return {Result::kDraw, Reason::kInsufficientMaterial};
   return {};
 }
 

@@ -46,6 +46,8 @@ class Position : public Board<Bitboard, 9, 10, 7> {
 
   Outcome ImmediateOutcome() const;
   Outcome ExhaustionOutcome(RuleSettings settings) const;
+  int PliesToMoveLimit(RuleSettings settings) const { return 2 * settings.move_limit - clock(); }
+  bool InsufficientMaterial() const { return RiverCrossers() == 0; }
   static Outcome JudgeRepetition(std::span<const Position> window);
   bool CanWinOnTime(Colour colour) const { return (Pieces(colour) & RiverCrossers()) != 0; }
 

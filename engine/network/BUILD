@@ -13,6 +13,7 @@ cc_library(
 cc_library(
     name = "network",
     srcs = [
+        "accumulator.cc",
         "kernels.cc",
         "network.cc",
         "tower_backend.cc",
@@ -20,6 +21,7 @@ cc_library(
         "weights.cc",
     ],
     hdrs = [
+        "accumulator.h",
         "device.h",
         "encoder.h",
         "evaluate.h",

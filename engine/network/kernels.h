@@ -16,6 +16,29 @@ Wdl ComputeValue(const QuantisedWeights& weights, const Inputs& inputs);
 void ComputeLogits(const QuantisedWeights& weights, const Inputs& inputs,
                    const MoveFeatures& features, MoveScores& logits);
 
+// The same passes in whole numbers, which are equal on every processor. A logit of 1 is
+// QuantisedWeights::kScale.
+struct ValueLogits {
+  int win, draw, loss;
+  bool operator==(const ValueLogits&) const = default;
+};
+using MoveLogits = std::array<int32_t, kMaxMoves>;
+
+ValueLogits ComputeValueLogits(const QuantisedWeights& weights, const Inputs& inputs);
+
+void ComputeLogits(const QuantisedWeights& weights, const Inputs& inputs,
+                   const MoveFeatures& features, MoveLogits& logits);
+
+// The sums of the value trunk's rows and of the direct rows, over some inputs.
+struct ValueSums {
+  alignas(64) std::array<int16_t, Shape::kMaxWidth> trunk = {};
+  std::array<int32_t, QuantisedWeights::kDirectWidth> direct = {};
+};
+
+// Changes which inputs are in the sums, and gives the logits for those now in them.
+ValueLogits UpdateValueSums(const QuantisedWeights& weights, const Inputs& added,
+                            const Inputs& removed, ValueSums& sums);
+
 // Replaces the first `count` scores, at least one, with softmax(scores / temperature).
 void Softmax(MoveScores& scores, int count, float temperature = 1);
 

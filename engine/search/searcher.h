@@ -19,7 +19,8 @@ namespace twinzero {
 // One root move. Values are for the side to move at the root.
 struct SearchLine {
   std::vector<Move> moves;  // The root move, then the expected replies.
-  int64_t visits = 0;       // Including those kept from earlier searches.
+  // MCTS's visits, including those kept from earlier searches, or alpha-beta's nodes.
+  int64_t visits = 0;
   float prior = 0;
   Wdl wdl;
   // Set when the result is proven: the plies until the game ends, positive for a win and negative
@@ -31,15 +32,18 @@ struct SearchReport {
   std::vector<SearchLine> lines;  // Best first. Empty only if the root has no move to search.
   int root_moves = 0;
   int64_t root_visits = 0;  // Including those kept from earlier searches.
-  int64_t simulations = 0;  // This and the depths count from SetRoot.
+  int64_t simulations = 0;  // Or alpha-beta's nodes. This and the depths count from SetRoot.
   double mean_depth = 0;
   int max_depth = 0;
   // The root's result is proven, so searching on can only find a quicker win.
   bool solved = false;
-  int arena_permille = 0;
+  int arena_permille = 0;  // How full the tree's memory or the hash table is.
+  // From alpha-beta alone: the depth of the last iteration that it finished, which may be 0.
+  std::optional<int> depth;
 };
 
-// The PUCT search that plays matches and drives the engine. One thread at a time may call it.
+// A search that plays matches and drives the engine. Create makes the one by MCTS, and
+// engine/play/search_choice.h makes either. One thread at a time may call it.
 class Searcher {
  public:
   struct Options {
@@ -64,6 +68,9 @@ class Searcher {
 
   // Makes sure that the best `lines` moves all get enough visits to be worth reporting.
   virtual void SetLinesWanted(int lines) = 0;
+
+  // Makes Run end once an iteration of this depth is finished. MCTS has none, and ignores it.
+  virtual void SetDepthLimit(int /*depth*/) {}
 
   // Searches until exactly `simulations` more have run, nothing is left to learn because every
   // root move is proven, or `keep_going` returns false. That is called on this thread about every

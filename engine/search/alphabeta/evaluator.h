@@ -1,0 +1,79 @@
+#ifndef ENGINE_SEARCH_ALPHABETA_EVALUATOR_H_
+#define ENGINE_SEARCH_ALPHABETA_EVALUATOR_H_
+
+#include <array>
+#include <optional>
+
+#include "base/cpu_dispatch.h"
+#include "engine/network/accumulator.h"
+#include "engine/network/encoder.h"
+#include "engine/search/alphabeta/policy_cache.h"
+#include "engine/search/alphabeta/score.h"
+
+namespace twinzero::alphabeta {
+
+// A position's key in both tables. The network sees the count of plies without progress in steps of
+// eight, so positions that differ by a step are kept apart. That leaves alone the high bits, which
+// choose the place in a table.
+template <Game Position>
+uint64_t TableKey(const Position& position) {
+  return position.key() ^ position.clock() / 8;
+}
+
+// One thread's use of the network.
+template <Game Position>
+class Evaluator {
+ public:
+  // Both must outlive it.
+  Evaluator(const QuantisedWeights& weights, PolicyCache& cache)
+      : weights_(weights),
+        cache_(cache),
+        accumulators_{Accumulator(weights), Accumulator(weights), Accumulator(weights),
+                      Accumulator(weights)} {}
+
+  // The static evaluation, for the side to move.
+  int Evaluate(const Position& position) {
+    EncodeOnce(position);
+    return ScoreOf(accumulators_[2 * position.side() + survey_->mirrored()].Evaluate(inputs_));
+  }
+
+  // `moves` are all the legal ones, at least one.
+  void ComputePolicy(const Position& position, const MoveList& moves, Surprises& surprises) {
+    const uint64_t key = TableKey(position);
+    if (cache_.Find(key, moves.size(), surprises)) return;
+    EncodeOnce(position);
+    MoveFeatures features;
+    EncodeMoves(moves, features);
+    MoveLogits logits;
+    ComputeLogits(weights_, inputs_, features, logits);
+    ComputeSurprises(logits, moves.size(), surprises);
+    cache_.Store(key, moves.size(), surprises);
+  }
+
+ private:
+  // The policy is mostly wanted straight after the evaluation, and starts from the same work.
+  void EncodeOnce(const Position& position) {
+    const uint64_t key = TableKey(position);
+    if (survey_ && &survey_->position() == &position && key == surveyed_key_) return;
+    surveyed_key_ = key;
+    EncodeInputs(position);
+  }
+  TWINZERO_CPU_DISPATCH void EncodeInputs(const Position& position) {
+    InputEncoder<Position>::Encode(survey_.emplace(position), inputs_);
+  }
+  TWINZERO_CPU_DISPATCH void EncodeMoves(const MoveList& moves, MoveFeatures& features) const {
+    MoveEncoder<Position>::Encode(*survey_, moves, features);
+  }
+
+  const QuantisedWeights& weights_;
+  PolicyCache& cache_;
+  // By the side to move and the mirroring, either of which changes every input.
+  std::array<Accumulator, 4> accumulators_;
+  std::optional<Survey<Position>> survey_;
+  uint64_t surveyed_key_ = 0;
+  Inputs inputs_;
+};
+
+}  // namespace twinzero::alphabeta
+
+#endif  // ENGINE_SEARCH_ALPHABETA_EVALUATOR_H_

@@ -1,0 +1,100 @@
+#ifndef ENGINE_SEARCH_ALPHABETA_PATH_H_
+#define ENGINE_SEARCH_ALPHABETA_PATH_H_
+
+#include <algorithm>
+#include <optional>
+
+#include "engine/rules/referee.h"
+#include "engine/search/alphabeta/score.h"
+#include "engine/search/alphabeta/transposition_table.h"
+
+namespace twinzero::alphabeta {
+
+// A score that the rules give a position, and the earliest ply of the path that it rests on. It
+// holds only for that path, so no node after that ply may store a score that came from it.
+struct Verdict {
+  static constexpr int kNoPly = kMaxPly + 1;
+
+  int score;
+  int rests_on = kNoPly;
+};
+
+// The game so far and the line being searched, and all that depends on them rather than on the
+// position alone: repetition, perpetual check and chase, and the move limit. The root is ply 0.
+template <Game Position>
+class Path {
+ public:
+  explicit Path(const Referee<Position>& game) : referee_(game) {
+    referee_.Reserve(kMaxPly + 1);
+    for (Referee<Position> past = game; !repetition_looms_; past.Undo()) {
+      repetition_looms_ = !past.RepetitionWindow(1).empty();
+      if (past.plies() == 0 || past.position().reversible_plies() == 0) break;
+    }
+  }
+
+  // It stays where it is in memory until it is undone.
+  const Position& position() const { return referee_.position(); }
+  // The position before the last move or pass of the line.
+  const Position& previous() const { return referee_.history().rbegin()[1]; }
+  int ply() const { return ply_; }
+
+  void Play(Move move) {
+    referee_.Play(move);
+    ++ply_;
+  }
+  void Pass() {
+    referee_.Pass();
+    ++ply_;
+  }
+  void Undo() {
+    referee_.Undo();
+    --ply_;
+  }
+
+  // For a position with no legal move.
+  int ScoreWithoutMoves() const { return ScoreOf(position().ImmediateOutcome(), ply_); }
+
+  // Any other ending, for the side to move. A loop within the search is judged at once, since the
+  // side that it suits can go round again. One that began in the game is judged only when the rules
+  // do, because the opponent may yet vary.
+  std::optional<Verdict> Judge() const {
+    const Position& now = position();
+    if (now.PliesToMoveLimit(referee_.settings()) <= 0) {
+      return Verdict{ScoreOf(referee_.Judge(), ply_), -1};
+    }
+    if (now.clock() == 0 && now.InsufficientMaterial()) return Verdict{0};
+    const std::span<const Position> loop = referee_.RepetitionWindow(1);
+    if (loop.empty()) return std::nullopt;
+    if (const auto window = referee_.RepetitionWindow(2); !window.empty()) {
+      return Verdict{ScoreOf(Position::JudgeRepetition(window), ply_), -1};
+    }
+    const int length = static_cast<int>(loop.size()) - 1;
+    if (length > ply_) return std::nullopt;
+    // If the move limit comes before the third occurrence, the search must find that out.
+    if (now.PliesToMoveLimit(referee_.settings()) < length) return std::nullopt;
+    return Verdict{ScoreOf(Position::JudgeRepetition(loop), ply_ + length), ply_ - length};
+  }
+
+  // Whether a score that was stored on another path holds on this one. It may not if the move limit
+  // is within its reach, or if it was found without knowing which positions the game has repeated.
+  bool Trusts(const TableEntry& entry) const {
+    const int reach = IsDecisive(entry.score) ? kMate - std::abs(entry.score) : entry.depth;
+    if (reach >= position().PliesToMoveLimit(referee_.settings())) return false;
+    return !(repetition_looms_ && entry.inherited && position().reversible_plies() >= ply_);
+  }
+
+ private:
+  int ScoreOf(Outcome outcome, int end_ply) const {
+    if (outcome.result == Result::kDraw) return 0;
+    return outcome.result == WinFor(position().side()) ? kMate - end_ply : end_ply - kMate;
+  }
+
+  Referee<Position> referee_;
+  int ply_ = 0;
+  // Some position that could recur has occurred twice in the game.
+  bool repetition_looms_ = false;
+};
+
+}  // namespace twinzero::alphabeta
+
+#endif  // ENGINE_SEARCH_ALPHABETA_PATH_H_

@@ -1,0 +1,149 @@
+#include "engine/search/alphabeta/searcher.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <thread>
+
+#include "base/status_macros.h"
+#include "base/zeroed_memory.h"
+#include "engine/network/evaluate.h"
+#include "engine/rules/games.h"
+#include "engine/rules/typed_game_state.h"
+#include "engine/search/alphabeta/root_search.h"
+
+namespace twinzero::alphabeta {
+namespace {
+
+// A larger one would fall out of the processor's caches, and the recent positions matter most.
+constexpr size_t kMostPolicyBytes = size_t{4} << 20;
+
+template <Game Position>
+class TypedSearcher final : public Searcher {
+ public:
+  TypedSearcher(std::shared_ptr<const Network> network, ZeroedMemory memory, int threads,
+                const Settings& settings)
+      : network_(std::move(network)),
+        memory_(std::move(memory)),
+        policies_(memory_.Take<PolicyCache::Entry>(std::min(memory_.left() / 4, kMostPolicyBytes))),
+        table_(memory_.Take<TranspositionTable::Bucket>(memory_.left())) {
+    while (std::ssize(threads_) < threads) {
+      threads_.emplace_back(network_->weights(), settings, table_, policies_);
+    }
+  }
+
+  void SetRoot(const GameState& state, const std::vector<Move>& only) override {
+    const Referee<Position>& game = RefereeOf<Position>(state);
+    if (game_ && game_->settings() != game.settings()) Clear();
+    scratch_ = game_ = game;
+    only_ = only;
+    table_.NewSearch();
+    budget_.Reset();
+    threads_[0].SetRoot(*game_, only_);
+    helpers_rooted_ = false;
+  }
+
+  void Clear() override {
+    table_.Clear();
+    for (RootSearch<Position>& thread : threads_) thread.tree().ForgetHistories();
+    game_.reset();
+  }
+
+  void SetLinesWanted(int lines) override { lines_ = lines; }
+  void SetDepthLimit(int depth) override { depth_limit_ = depth; }
+
+  void Run(int64_t nodes, absl::FunctionRef<bool()> keep_going) override {
+    if (threads_[0].moves().empty()) return;
+    budget_.Allow(nodes);
+    std::vector<std::jthread> helpers;
+    for (size_t index = 1; index < threads_.size(); ++index) {
+      helpers.emplace_back([this, index, rooted = helpers_rooted_] {
+        if (!rooted) threads_[index].SetRoot(*game_, only_);
+        Deepen(threads_[index], RootSearch<Position>::kMaxDepth, {});
+      });
+    }
+    helpers_rooted_ = true;
+    Deepen(threads_[0], depth_limit_, keep_going);
+    budget_.Stop();
+  }
+
+  SearchReport Report(int lines) const override {
+    const RootSearch<Position>& main = threads_[0];
+    SearchReport report;
+    report.root_moves = main.moves().size();
+    report.simulations = budget_.spent();
+    report.depth = main.depth();
+    report.mean_depth = main.depth();
+    report.max_depth = main.tree().deepest_ply();
+    report.arena_permille = table_.UsedPermille();
+    for (const RootMove& move : main.moves()) {
+      report.root_visits += move.nodes;
+      if (std::ssize(report.lines) < lines) report.lines.push_back(Describe(move));
+    }
+    report.solved = !report.lines.empty() && report.lines[0].mate_plies &&
+                    main.depth() >= std::abs(*report.lines[0].mate_plies);
+    return report;
+  }
+
+  absl::Status status() const override { return absl::OkStatus(); }
+
+ private:
+  void Deepen(RootSearch<Position>& thread, int depth, std::function<bool()> keep_going) {
+    thread.tree().nodes() = {budget_, std::move(keep_going)};
+    thread.Run(depth, lines_);
+    thread.tree().nodes().Close();
+  }
+
+  SearchLine Describe(const RootMove& move) const {
+    SearchLine line;
+    line.moves = move.line;
+    line.visits = move.nodes;
+    line.prior = std::exp(-static_cast<float>(move.surprise) / kSurpriseUnit);
+    if (IsDecisive(move.score)) {
+      line.mate_plies = (move.score > 0 ? kMate : -kMate) - move.score;
+      line.wdl = {move.score > 0 ? 1.0F : -1.0F, 0};
+    } else {
+      line.wdl.value = std::tanh(static_cast<float>(move.score) / (2 * kScoreUnit));
+      line.wdl.draw = (1 - std::abs(line.wdl.value)) * Drawishness(move);
+    }
+    return line;
+  }
+
+  // A score says nothing of draws. This is the chance of one at the line's end, as a share of the
+  // most that the value there allows.
+  float Drawishness(const RootMove& move) const {
+    Referee<Position>& end = *scratch_;
+    for (const Move next : move.line) end.Play(next);
+    const bool drawn = move.score == 0 && (end.Judge().over() || !end.RepetitionWindow(1).empty());
+    const Wdl wdl = drawn ? Wdl{0, 1} : EvaluateValue(*network_, end.position());
+    end.Undo(move.line.size());
+    return std::min(wdl.draw / std::max(1 - std::abs(wdl.value), 1e-6F), 1.0F);
+  }
+
+  const std::shared_ptr<const Network> network_;
+  ZeroedMemory memory_;
+  PolicyCache policies_;
+  TranspositionTable table_;
+  NodeBudget budget_;
+  std::deque<RootSearch<Position>> threads_;  // The first runs on the caller's, and is reported.
+  std::optional<Referee<Position>> game_;
+  mutable std::optional<Referee<Position>> scratch_;  // A copy for Report to play lines on.
+  std::vector<Move> only_;
+  bool helpers_rooted_ = false;
+  int lines_ = 1;
+  int depth_limit_ = RootSearch<Position>::kMaxDepth;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Searcher>> CreateSearcher(std::shared_ptr<const Network> network,
+                                                         size_t table_bytes, int threads,
+                                                         const Settings& settings) {
+  CHECK(network->tower() == nullptr && threads >= 1 && table_bytes >= size_t{1} << 20);
+  ASSIGN_OR_RETURN(ZeroedMemory memory, ZeroedMemory::Allocate(table_bytes));
+  return VisitGame(network->rules().game, [&]<Game Position>() -> std::unique_ptr<Searcher> {
+    return std::make_unique<TypedSearcher<Position>>(network, std::move(memory), threads, settings);
+  });
+}
+
+}  // namespace twinzero::alphabeta

@@ -1,0 +1,22 @@
+#ifndef ENGINE_SEARCH_ALPHABETA_SEARCHER_H_
+#define ENGINE_SEARCH_ALPHABETA_SEARCHER_H_
+
+#include <cstddef>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "engine/search/alphabeta/settings.h"
+#include "engine/search/searcher.h"
+
+namespace twinzero::alphabeta {
+
+// An alpha-beta search with a sparse network. Its simulations are nodes: the moves that it
+// searches. Threads search the same root and share the hash table. With one, a search visits the
+// same nodes on every processor. Fails if `table_bytes`, at least 1 MB, cannot be allocated.
+absl::StatusOr<std::unique_ptr<Searcher>> CreateSearcher(std::shared_ptr<const Network> network,
+                                                         size_t table_bytes, int threads,
+                                                         const Settings& settings = {});
+
+}  // namespace twinzero::alphabeta
+
+#endif  // ENGINE_SEARCH_ALPHABETA_SEARCHER_H_

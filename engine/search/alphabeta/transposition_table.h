@@ -1,0 +1,125 @@
+#ifndef ENGINE_SEARCH_ALPHABETA_TRANSPOSITION_TABLE_H_
+#define ENGINE_SEARCH_ALPHABETA_TRANSPOSITION_TABLE_H_
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "engine/rules/types.h"
+
+namespace twinzero::alphabeta {
+
+// What an entry's score says about the position's true one. Exact is both bounds.
+enum Bound : uint8_t { kNoBound, kUpperBound, kLowerBound, kExact };
+
+struct TableEntry {
+  Move move;      // Null if no move stood out. Another position's if keys have collided.
+  int16_t score;  // Mates count their plies from the entry's position.
+  int16_t evaluation;
+  uint8_t depth;
+  Bound bound : 2;
+  bool on_pv : 1;  // It has been on a principal variation.
+  // Stored by an earlier search than this one. Set by Find.
+  uint8_t inherited : 5;
+
+  // Whether the score shows that the true one is on its own side of `threshold`.
+  bool Settles(int threshold) const {
+    return (bound & (score >= threshold ? kLowerBound : kUpperBound)) != 0;
+  }
+};
+
+// The hash table that a search's threads share. Find and Store are thread-safe without a lock: an
+// entry is two words, and one that is torn between writers fails its check.
+class TranspositionTable {
+ public:
+  struct Slot {
+    uint64_t data;
+    uint64_t seal;  // A check of the key and the data, above the number of the search.
+  };
+  struct alignas(64) Bucket {
+    std::array<Slot, 4> slots;
+  };
+
+  // The buckets must be zeroed, and must outlive the table.
+  explicit TranspositionTable(std::span<Bucket> buckets) : buckets_(buckets) {}
+
+  // These two need the table to themselves. Neither touches its memory, which could take seconds:
+  // entries from before a Clear are known by their search's number and count as empty.
+  void NewSearch();
+  void Clear();
+
+  int UsedPermille() const;
+
+  void Prefetch(uint64_t key) const { __builtin_prefetch(&BucketOf(key)); }
+
+  std::optional<TableEntry> Find(uint64_t key) const {
+    for (Slot& shared : BucketOf(key).slots) {
+      const Slot slot = Load(shared);
+      if (!Holds(slot, key)) continue;
+      auto entry = std::bit_cast<TableEntry>(slot.data);
+      entry.inherited = SearchOf(slot) != search_;
+      return entry;
+    }
+    return std::nullopt;
+  }
+
+  // Takes the place of the same position's entry, unless that is much deeper, or else of the
+  // bucket's oldest and shallowest.
+  void Store(uint64_t key, TableEntry entry) {
+    Slot* place = nullptr;
+    int least_worth = INT32_MAX;
+    for (Slot& shared : BucketOf(key).slots) {
+      const Slot slot = Load(shared);
+      const auto old = std::bit_cast<TableEntry>(slot.data);
+      if (Holds(slot, key)) {
+        if (entry.move == Move::Null()) entry.move = old.move;
+        if (entry.bound != kExact && SearchOf(slot) == search_ &&
+            entry.depth + 2 * entry.on_pv + 4 <= old.depth) {
+          const Move move = entry.move;
+          entry = old;
+          entry.move = move;
+        }
+        place = &shared;
+        break;
+      }
+      const int worth =
+          SearchOf(slot) < first_search_ ? INT32_MIN : old.depth - 4 * (search_ - SearchOf(slot));
+      if (worth < least_worth) {
+        least_worth = worth;
+        place = &shared;
+      }
+    }
+    const auto data = std::bit_cast<uint64_t>(entry);
+    std::atomic_ref(place->data).store(data, std::memory_order_relaxed);
+    std::atomic_ref(place->seal).store(CheckOf(key, data) | search_, std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr int kSearchBits = 24;
+  static constexpr int kLastSearch = (1 << kSearchBits) - 1;
+
+  static Slot Load(Slot& slot) {
+    return {std::atomic_ref(slot.data).load(std::memory_order_relaxed),
+            std::atomic_ref(slot.seal).load(std::memory_order_relaxed)};
+  }
+  // The key's high bits choose the bucket, so its low ones make the check.
+  static uint64_t CheckOf(uint64_t key, uint64_t data) {
+    return (key ^ data ^ data >> kSearchBits) << kSearchBits;
+  }
+  static int SearchOf(const Slot& slot) { return slot.seal & kLastSearch; }
+  bool Holds(const Slot& slot, uint64_t key) const {
+    return (slot.seal ^ CheckOf(key, slot.data)) <= kLastSearch && SearchOf(slot) >= first_search_;
+  }
+  Bucket& BucketOf(uint64_t key) const { return buckets_[(key >> 32) * buckets_.size() >> 32]; }
+
+  std::span<Bucket> buckets_;
+  int search_ = 1;
+  int first_search_ = 1;
+};
+
+}  // namespace twinzero::alphabeta
+
+#endif  // ENGINE_SEARCH_ALPHABETA_TRANSPOSITION_TABLE_H_

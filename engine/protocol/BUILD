@@ -47,6 +47,7 @@ unity_library(
         ":folder_layout",
         ":time_budget",
         "//engine/network",
+        "//engine/play",
         "//engine/rules",
         "//engine/search",
     ],
@@ -75,5 +76,6 @@ cc_binary(
     deps = [
         ":console",
         "//base:nearest",
+        "//engine/play",
     ],
 )

@@ -18,10 +18,10 @@ void Print(std::string_view line) {
 
 }  // namespace
 
-void Converse(const NetworkPaths& paths) {
+void Converse(const NetworkPaths& paths, bool list_constants) {
   ReturnFreedMemoryPromptly();
   std::ios::sync_with_stdio(false);  // Gives std::cin a buffer.
-  Session session(paths, Print);
+  Session session(paths, Print, list_constants);
   while (const std::optional<std::string> line = ReadLine(std::cin)) {
     if (!session.Receive(*line)) break;
   }

@@ -5,8 +5,9 @@
 
 namespace twinzero::protocol {
 
-// Is the engine on standard input and output, until `quit` or the end of the input.
-void Converse(const NetworkPaths& paths);
+// Is the engine on standard input and output, until `quit` or the end of the input. With
+// `list_constants`, its greeting lists the searches' constants among the options.
+void Converse(const NetworkPaths& paths, bool list_constants);
 
 }  // namespace twinzero::protocol
 

@@ -16,8 +16,8 @@ bool AcceptsDraw(const SearchLine& line) {
 
 }  // namespace
 
-Engine::Engine(const NetworkPaths& paths, LineSink send)
-    : send_(std::move(send)), networks_(paths) {
+Engine::Engine(const NetworkPaths& paths, LineSink send, bool list_constants)
+    : send_(std::move(send)), list_constants_(list_constants), networks_(paths) {
   if (const Path file = networks_.DefaultFile(); !file.empty()) {
     const absl::StatusOr<GameId> game = networks_.Load(file);
     start_error_ = game.status();
@@ -57,7 +57,10 @@ void Engine::Execute(const Command& command) {
     case Verb::kDebug:
       return ApplyOption(absl::StrCat("debug ", command.arguments));
     case Verb::kIsReady:
-      PrepareSearcher();
+      // Under `auto`, the last search is the best guess at the next.
+      if (!searcher_ || options_.search != SearchName(SearchKind::kAuto)) {
+        PrepareSearcher(SearchFor({}));
+      }
       return send_("readyok");
     case Verb::kSetOption:
       return ApplyOption(command.arguments);
@@ -67,7 +70,7 @@ void Engine::Execute(const Command& command) {
       return SetPosition(command);
     case Verb::kBanMoves:
       return BanMoves(command.arguments);
-    case Verb::kProbe:  // A tree has no table of positions to look in.
+    case Verb::kProbe:  // An empty answer is allowed, and the only one that a tree could give.
       return send_("pophash");
     case Verb::kStop:  // There was no search to stop. UCCI wants an answer all the same.
       if (dialect_ == Dialect::kUcci) reporter().NoMove();
@@ -90,6 +93,9 @@ void Engine::Greet(Dialect dialect) {
   Options defaults;
   defaults.variant = game_.name();
   for (const std::string& line : DescribeOptions(dialect, defaults)) send_(line);
+  if (list_constants_) {
+    for (const std::string& line : DescribeConstants(dialect)) send_(line);
+  }
   Tell(networks_.Describe(game_));
   send_(dialect == Dialect::kUci ? "uciok" : "ucciok");
 }
@@ -102,8 +108,10 @@ void Engine::ApplyOption(std::string_view arguments) {
     case OptionEffect::kNone:
       return;
     case OptionEffect::kResize:
+    case OptionEffect::kConstant:
       // Some GUIs repeat their options before every move, which must not cost the tree.
-      if (options_.hash_megabytes != before.hash_megabytes || options_.threads != before.threads) {
+      if (options_.hash_megabytes != before.hash_megabytes || options_.threads != before.threads ||
+          options_.constants != before.constants) {
         searcher_.reset();
       }
       return;
@@ -187,15 +195,33 @@ void Engine::BanMoves(std::string_view arguments) {
   if (!first_error.ok()) Tell(WithContext(first_error, "banmoves").message());
 }
 
-bool Engine::PrepareSearcher() {
-  if (searcher_) return true;
-  std::shared_ptr<const Network> network = networks_.Find(game_);
-  if (!network) network = Network::Neutral(rules());
-  Searcher::Options wanted;
-  wanted.threads = options_.threads;
+std::shared_ptr<const Network> Engine::network() const {
+  const std::shared_ptr<const Network> loaded = networks_.Find(game_);
+  return loaded ? loaded : Network::Neutral(rules());
+}
+
+SearchKind Engine::SearchFor(const GoRequest& request) const {
+  const SearchChoice choice = {*ParseSearchKind(options_.search), options_.constants};
+  // The levels are defined by MCTS's simulations, and alpha-beta is lost without a policy.
+  if (choice.kind == SearchKind::kAuto &&
+      (SkillFor(request, options_) < kFullSkill || !networks_.Find(game_))) {
+    return SearchKind::kMcts;
+  }
+  return choice.Resolve(*network(), request.nodes.value_or(0), request.depth.value_or(0));
+}
+
+bool Engine::PrepareSearcher(SearchKind kind) {
+  if (searcher_ && kind == searcher_kind_) return true;
+  // Freed first, so that the two searches are never in memory together.
+  searcher_.reset();
+  searcher_kind_ = kind;
+  if (kind == SearchKind::kMcts && options_.search == SearchName(SearchKind::kAlphaBeta)) {
+    Tell("this network is a tower, which only MCTS can search");
+  }
   for (int megabytes = options_.hash_megabytes; megabytes > 0; megabytes /= 2) {
-    wanted.arena_bytes = static_cast<size_t>(megabytes) << 20;
-    absl::StatusOr<std::unique_ptr<Searcher>> searcher = Searcher::Create(network, wanted);
+    absl::StatusOr<std::unique_ptr<Searcher>> searcher =
+        CreateSearcher(network(), kind, options_.constants, static_cast<size_t>(megabytes) << 20,
+                       options_.threads);
     if (searcher.ok()) {
       searcher_ = *std::move(searcher);
       return true;
@@ -231,7 +257,7 @@ std::optional<SearchLine> Engine::FindLine(const SearchJob& job) {
     job.reporter.GameOver(*position_);
   } else if (const std::vector<Move> moves = AllowedMoves(job.request); moves.empty()) {
     Tell("every move is banned");
-  } else if (PrepareSearcher()) {
+  } else if (PrepareSearcher(SearchFor(job.request))) {
     // GUIs show few of the lines that come before `uciok`, so this one is said again.
     if (!std::exchange(network_described_, true) && !networks_.Find(game_)) {
       Tell(networks_.Describe(game_));

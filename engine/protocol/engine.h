@@ -19,7 +19,8 @@ namespace twinzero::protocol {
 class Engine {
  public:
   // Loads the network, but says nothing until the first command has shown the dialect.
-  Engine(const NetworkPaths& paths, LineSink send);
+  // With `list_constants`, the greeting lists the searches' constants among the options.
+  Engine(const NetworkPaths& paths, LineSink send, bool list_constants);
 
   // Does everything but the search that `go` asks for.
   void Execute(const Command& command);
@@ -44,14 +45,17 @@ class Engine {
   void BanMoves(std::string_view arguments);
   // Brings the position into line with the game and its move limit.
   void AdoptRules();
+  std::shared_ptr<const Network> network() const;
+  SearchKind SearchFor(const GoRequest& request) const;
   // Allocates the search if need be. False if even the smallest cannot be had.
-  bool PrepareSearcher();
+  bool PrepareSearcher(SearchKind kind);
   // The legal moves that `searchmoves` and `banmoves` leave.
   std::vector<Move> AllowedMoves(const GoRequest& request) const;
   // Nothing if there is no move to play.
   std::optional<SearchLine> FindLine(const SearchJob& job);
 
   LineSink send_;
+  bool list_constants_;
   Dialect dialect_ = Dialect::kUci;
   Options options_;
   NetworkShelf networks_;
@@ -62,6 +66,7 @@ class Engine {
   std::unique_ptr<GameState> position_;
   std::vector<Move> banned_;
   std::unique_ptr<Searcher> searcher_;
+  SearchKind searcher_kind_ = SearchKind::kAuto;
   bool network_described_ = false;
 };
 

@@ -16,7 +16,7 @@ namespace twinzero::protocol {
 inline constexpr int kMaxDepth = 64;
 inline constexpr int kMaxPerftDepth = 16;
 
-// A tree search has no iterations, and its mean depth may stop growing, so "depth" measures effort:
+// MCTS has no iterations, and its mean depth may stop growing, so its "depth" measures effort:
 // each step takes 1.4 times the simulations of the last, much as in an alpha-beta engine.
 int64_t SimulationsForDepth(int depth);
 // The depth reached, at least 1.

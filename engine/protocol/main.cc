@@ -1,34 +1,69 @@
 // twinzero-engine: plays chess or xiangqi over UCI or UCCI on standard input and output.
 
+#include <cmath>
 #include <iostream>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/strip.h"
 #include "base/nearest.h"
+#include "base/status_macros.h"
 #include "base/version.h"
+#include "engine/play/bench.h"
 #include "engine/protocol/command.h"
 #include "engine/protocol/console.h"
 #include "engine/protocol/platform.h"
+#include "engine/protocol/search_signals.h"
+#include "engine/rules/games.h"
 
 namespace twinzero::protocol {
 namespace {
 
 constexpr std::string_view kUsage =
-    "Usage: twinzero-engine [--net FILE]\n"
+    "Usage: twinzero-engine [bench] [--net FILE] [--constants]\n"
     "\n"
     "A chess and xiangqi engine for a GUI that speaks UCI or UCCI.\n"
     "\n"
-    "  --net FILE  The network to play with. The default is network.safetensors in this\n"
-    "              program's folder, or else networks/GAME.safetensors there.\n"
-    "  --version   Print the version.\n"
-    "  --help      Print this text.\n"
+    "  bench        Search some fixed positions, and print the nodes and the speed.\n"
+    "  --net FILE   The network to play with. The default is network.safetensors in this\n"
+    "               program's folder, or else networks/GAME.safetensors there.\n"
+    "  --constants  List the searches' constants among the options, for tuning.\n"
+    "  --version    Print the version.\n"
+    "  --help       Print this text.\n"
     "\n"
     "Example:\n"
     "  twinzero-engine --net chess.safetensors\n";
 
+// Benches the default network, or failing that each shipped one.
+absl::Status Bench(const NetworkPaths& paths) {
+  NetworkShelf shelf(paths);
+  const Path file = shelf.DefaultFile();
+  if (!file.empty()) RETURN_IF_ERROR(shelf.Load(file).status());
+  int64_t total_nodes = 0;
+  absl::Duration total_time;
+  const auto speed = [](int64_t nodes, absl::Duration time) {
+    return std::llround(nodes / absl::ToDoubleSeconds(time));
+  };
+  for (size_t index = 0; index < std::tuple_size_v<Games>; ++index) {
+    const GameId game(index);
+    if (file.empty()) RETURN_IF_ERROR(shelf.FillFromShipped(game));
+    if (shelf.Find(game) == nullptr) continue;
+    const absl::Duration start = SteadyNow();
+    ASSIGN_OR_RETURN(const int64_t nodes, RunSearchBench(shelf.Find(game)));
+    const absl::Duration time = SteadyNow() - start;
+    std::cout << game.name() << ": " << nodes << " nodes, " << speed(nodes, time) << " a second\n";
+    total_nodes += nodes;
+    total_time += time;
+  }
+  if (total_nodes == 0) return Invalid("there is no network to search with; give --net FILE");
+  // The form that testing frameworks look for.
+  std::cout << total_nodes << " nodes " << speed(total_nodes, total_time) << " nps\n";
+  return absl::OkStatus();
+}
+
 int Main(int count, char** arguments) {
   NetworkPaths paths = {.given = {}, .program_folder = ProgramFolder()};
+  bool bench = false, list_constants = false;
   for (int index = 1; index < count; ++index) {
     std::string_view argument = arguments[index];
     if (argument == "--help" || argument == "-h") {
@@ -39,7 +74,11 @@ int Main(int count, char** arguments) {
       std::cout << "twinzero-engine " << kVersion << '\n';
       return 0;
     }
-    if (argument == "--net" && index + 1 < count) {
+    if (argument == "bench") {
+      bench = true;
+    } else if (argument == "--constants") {
+      list_constants = true;
+    } else if (argument == "--net" && index + 1 < count) {
       paths.given = arguments[++index];
     } else if (absl::ConsumePrefix(&argument, "--net=")) {
       paths.given = argument;
@@ -49,14 +88,19 @@ int Main(int count, char** arguments) {
                         ? "--net needs a file"
                         : "unknown argument " + Quoted(argument) + ". The nearest is " +
                               Nearest(argument.substr(0, argument.find('=')),
-                                      {"--net", "--version", "--help"}))
+                                      {"bench", "--net", "--constants", "--version", "--help"}))
                 << "\n\n"
                 << kUsage;
       return 2;
     }
   }
 
-  Converse(paths);
+  if (!bench) {
+    Converse(paths, list_constants);
+  } else if (const absl::Status status = Bench(paths); !status.ok()) {
+    std::cerr << "twinzero-engine: " << status.message() << '\n';
+    return 1;
+  }
   return 0;
 }
 

@@ -53,6 +53,8 @@ std::vector<Option> AllOptions() {
       {"MultiPV", "", Spin{&Options::lines, 1, kMaxMoves}},
       {"Move Overhead", "moveoverhead", Spin{&Options::overhead_milliseconds, 0, 10000}},
       {"EvalFile", "evalfile", Text{&Options::network_file}, kNetwork},
+      {"Search", "search",
+       Text{&Options::search, {std::begin(kSearchNames), std::end(kSearchNames)}}},
       {"Skill Level", "skilllevel", Spin{&Options::skill_level, 0, kFullSkill}},
       {"UCI_LimitStrength", "", Check{&Options::limit_strength}},
       {"UCI_Elo", "", Spin{&Options::elo, kLowestElo, kHighestElo}},
@@ -74,22 +76,31 @@ constexpr std::string_view kIgnoredUcciOptions[] = {
     "pruning", "knowledge", "randomness", "style",     "loadbook", "selectivity",
 };
 
+std::string OptionLine(Dialect dialect, std::string_view name, std::string_view kind) {
+  return absl::StrCat(dialect == Dialect::kUci ? "option name " : "option ", name, " type ", kind);
+}
+
 // Everything after "type". The specifications order the parts differently.
+std::string Arrange(Dialect dialect, std::string_view type, std::string_view value,
+                    std::string_view range = "") {
+  return dialect == Dialect::kUci ? absl::StrCat(type, " default ", value, range)
+                                  : absl::StrCat(type, range, " default ", value);
+}
+
+std::string DescribeSpin(Dialect dialect, int value, int min, int max) {
+  return Arrange(dialect, "spin", absl::StrCat(value), absl::StrCat(" min ", min, " max ", max));
+}
+
 std::string DescribeKind(const Option& option, Dialect dialect, const Options& defaults) {
-  const auto arrange = [&](std::string_view type, std::string_view value, std::string_view range) {
-    return dialect == Dialect::kUci ? absl::StrCat(type, " default ", value, range)
-                                    : absl::StrCat(type, range, " default ", value);
-  };
   if (const auto* check = std::get_if<Check>(&option.kind)) {
-    return arrange("check", defaults.*check->value ? "true" : "false", "");
+    return Arrange(dialect, "check", defaults.*check->value ? "true" : "false");
   }
   if (const auto* spin = std::get_if<Spin>(&option.kind)) {
-    return arrange("spin", absl::StrCat(defaults.*spin->value),
-                   absl::StrCat(" min ", spin->min, " max ", spin->max));
+    return DescribeSpin(dialect, defaults.*spin->value, spin->min, spin->max);
   }
   if (const auto* text = std::get_if<Text>(&option.kind)) {
-    if (text->choices.empty()) return arrange("string", kEmpty, "");
-    return arrange("combo", defaults.*text->value,
+    if (text->choices.empty()) return Arrange(dialect, "string", kEmpty);
+    return Arrange(dialect, "combo", defaults.*text->value,
                    absl::StrCat(" var ", absl::StrJoin(text->choices, " var ")));
   }
   return "button";
@@ -132,8 +143,19 @@ std::vector<std::string> DescribeOptions(Dialect dialect, const Options& default
   for (const Option& option : AllOptions()) {
     const std::string_view name = dialect == Dialect::kUci ? option.uci_name : option.ucci_name;
     if (name.empty()) continue;
-    lines.push_back(absl::StrCat(dialect == Dialect::kUci ? "option name " : "option ", name,
-                                 " type ", DescribeKind(option, dialect, defaults)));
+    lines.push_back(OptionLine(dialect, name, DescribeKind(option, dialect, defaults)));
+  }
+  return lines;
+}
+
+std::vector<std::string> DescribeConstants(Dialect dialect) {
+  std::vector<std::string> lines;
+  for (const SearchConstant& constant : AllSearchConstants()) {
+    // The protocols have no type for a fraction.
+    lines.push_back(OptionLine(
+        dialect, constant.name,
+        constant.whole() ? DescribeSpin(dialect, constant.initial, constant.least, constant.most)
+                         : Arrange(dialect, "string", absl::StrCat(constant.initial))));
   }
   return lines;
 }
@@ -149,7 +171,17 @@ absl::StatusOr<OptionEffect> SetOption(Dialect dialect, std::string_view argumen
   }
   const std::string name = Canonical(parts.before);
   if (name.empty()) return Invalid("setoption needs the name of an option");
+  const auto refuse = [&](const absl::Status& status) {
+    return Invalid("the option ", Quoted(parts.before), " must be ", status.message(), ", not ",
+                   Quoted(parts.after));
+  };
 
+  for (const SearchConstant& constant : AllSearchConstants()) {
+    if (name != constant.name) continue;
+    const absl::Status status = options.constants.Parse(constant, parts.after);
+    if (!status.ok()) return refuse(status);
+    return OptionEffect::kConstant;
+  }
   for (const Option& option : AllOptions()) {
     if (name != Canonical(option.uci_name) && name != option.ucci_name) continue;
     if (dialect == Dialect::kUcci && option.effect == OptionEffect::kResize && parts.after == "0") {
@@ -157,8 +189,7 @@ absl::StatusOr<OptionEffect> SetOption(Dialect dialect, std::string_view argumen
       const auto size = std::get<Spin>(option.kind).value;
       options.*size = Options().*size;
     } else if (const absl::Status status = Assign(option, parts.after, options); !status.ok()) {
-      return Invalid("the option ", Quoted(parts.before), " must be ", status.message(), ", not ",
-                     Quoted(parts.after));
+      return refuse(status);
     }
     return option.effect;
   }

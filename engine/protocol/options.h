@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/play/search_choice.h"
 #include "engine/protocol/command.h"
 #include "engine/protocol/strength.h"
 
@@ -30,14 +31,19 @@ struct Options {
   bool debug = false;
   std::string variant = "chess";
   std::string ranks = "0-9";
+  std::string search = "auto";
   std::string network_file;
+  SearchConstants constants;
 };
 
 // What the engine must do, beyond keeping the value, once an option is set.
-enum class OptionEffect { kNone, kResize, kClear, kNetwork, kVariant, kMoveLimit };
+enum class OptionEffect { kNone, kResize, kConstant, kClear, kNetwork, kVariant, kMoveLimit };
 
 // The `option` lines of a greeting, with `defaults` as the defaults.
 std::vector<std::string> DescribeOptions(Dialect dialect, const Options& defaults);
+
+// Those for the searches' constants, which can be set whether or not the greeting lists them.
+std::vector<std::string> DescribeConstants(Dialect dialect);
 
 // Applies the arguments of `setoption`. Either dialect's syntax and names are understood in both.
 // On an error, `options` is unchanged.

@@ -41,6 +41,10 @@ int Centipawns(float value) {
   return std::lround(400 * std::log10((1 + bounded) / (1 - bounded)));
 }
 
+int DepthOf(const SearchReport& report) {
+  return report.depth ? std::max(*report.depth, 1) : DepthForSimulations(report.simulations);
+}
+
 void Reporter::Tell(std::string_view text) const {
   // A file's name or contents must not be able to start a line of its own.
   std::string line(text.substr(0, 2000));
@@ -63,7 +67,7 @@ std::vector<std::string> Reporter::Variation(const GameState& root, const Search
 
 void Reporter::Progress(const GameState& root, const SearchReport& report,
                         absl::Duration elapsed) const {
-  const int depth = DepthForSimulations(report.simulations);
+  const int depth = DepthOf(report);
   const int64_t milliseconds = absl::ToInt64Milliseconds(elapsed);
   if (dialect == Dialect::kUcci) {
     send(absl::StrCat("info time ", milliseconds, " nodes ", report.simulations));

@@ -19,6 +19,9 @@ using LineSink = std::function<void(std::string_view)>;
 // Win minus loss, on the logistic scale of Elo ratings: 100 centipawns is a 64% score.
 int Centipawns(float value);
 
+// The depth that the GUI is told, at least 1.
+int DepthOf(const SearchReport& report);
+
 // Words what the engine has to say, in the GUI's dialect.
 struct Reporter {
   // Free text for the user.

@@ -13,9 +13,10 @@ constexpr size_t kMaxWaitingBytes = size_t{1} << 20;
 
 }  // namespace
 
-Session::Session(const NetworkPaths& paths, LineSink send)
+Session::Session(const NetworkPaths& paths, LineSink send, bool list_constants)
     : send_(std::move(send)),
-      engine_(paths, [this](std::string_view line) { Send(line); }),
+      engine_(
+          paths, [this](std::string_view line) { Send(line); }, list_constants),
       worker_([this] { Work(); }) {}
 
 Session::~Session() {

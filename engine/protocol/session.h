@@ -19,8 +19,8 @@ namespace twinzero::protocol {
 // answered.
 class Session {
  public:
-  // `send` is called from more than one thread, but by one at a time.
-  Session(const NetworkPaths& paths, LineSink send);
+  // `send` is called from more than one thread, but by one at a time. See Engine for the last.
+  Session(const NetworkPaths& paths, LineSink send, bool list_constants = false);
 
   // The end of the input: searches with a limit are completed, and the others are stopped.
   ~Session();

@@ -25,8 +25,12 @@ constexpr double SkillForElo(int elo) { return (elo - kLowestElo) / 100.0; }
 // The most simulations that a move gets below full skill.
 int64_t SimulationsForSkill(double skill);
 
-// The index of the line to play. `lines` is best first and not empty.
+// The index of the line to play, by MCTS's visits. `lines` is best first and not empty.
 size_t ChooseLine(std::span<const SearchLine> lines, double skill, Random& random);
+
+// The same for alpha-beta, by the scores of this many lines, which it must have been asked for.
+inline constexpr int kScoredLines = 4;
+size_t ChooseLineByScore(std::span<const SearchLine> lines, double skill, Random& random);
 
 }  // namespace twinzero::protocol
 

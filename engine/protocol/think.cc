@@ -1,6 +1,7 @@
 #include "engine/protocol/think.h"
 
 #include <algorithm>
+#include <climits>
 #include <memory>
 #include <tuple>
 
@@ -19,17 +20,13 @@ constexpr absl::Duration kLongestReportInterval = absl::Seconds(1);
 // The signals that end any search. In UCCI's batch mode, `quit` waits its turn.
 uint32_t EndSignals(const SearchJob& job) { return job.options.batch ? kStop : kStop | kQuit; }
 
-double SkillFor(const SearchJob& job) {
-  if (job.request.infinite || job.request.mate || job.options.analyse_mode) return kFullSkill;
-  return job.options.limit_strength ? SkillForElo(job.options.elo) : job.options.skill_level;
-}
-
-int64_t SimulationLimit(const GoRequest& request, double skill) {
+// A search that `iterates` has depths of its own.
+int64_t SimulationLimit(const GoRequest& request, double skill, bool iterates) {
   int64_t limit = request.nodes.value_or(Searcher::kUnlimited);
-  if (request.depth) limit = std::min(limit, SimulationsForDepth(*request.depth));
+  if (request.depth && !iterates) limit = std::min(limit, SimulationsForDepth(*request.depth));
   if (skill < kFullSkill) limit = std::min(limit, SimulationsForSkill(skill));
-  // This search cannot show that there is no mate, so left to itself it gives up.
-  if (request.mate && limit == Searcher::kUnlimited && !request.clock && !request.move_time &&
+  // Neither search can show that there is no mate, so left to itself it gives up.
+  if (request.mate && !request.nodes && !request.depth && !request.clock && !request.move_time &&
       !request.infinite) {
     limit = int64_t{250'000} << 2 * (std::min(*request.mate, 4) - 1);
   }
@@ -91,7 +88,7 @@ class Supervisor {
   void ReportIfDue(const SearchReport& report, absl::Duration elapsed) {
     const absl::Duration silence = elapsed - last_report_;
     if (silence < kShortestReportInterval) return;
-    const int depth = DepthForSimulations(report.simulations);
+    const int depth = DepthOf(report);
     const SearchLine& best = report.lines[0];
     const std::tuple news(depth, best.moves[0].code(), best.mate_plies.value_or(0));
     if (news == last_news_ && silence < kLongestReportInterval) return;
@@ -130,17 +127,26 @@ std::optional<uint64_t> CountLeaves(GameState& state, int depth, const SearchSig
 
 }  // namespace
 
+double SkillFor(const GoRequest& request, const Options& options) {
+  if (request.infinite || request.mate || options.analyse_mode) return kFullSkill;
+  return options.limit_strength ? SkillForElo(options.elo) : options.skill_level;
+}
+
 SearchLine Think(const SearchJob& job, const GameState& root, const std::vector<Move>& moves,
                  Searcher& searcher) {
-  const double skill = SkillFor(job);
+  const double skill = SkillFor(job.request, job.options);
   // A kept tree would give a weakened player more simulations than its level allows.
   if (skill < kFullSkill) searcher.Clear();
   const bool all_moves = std::ssize(moves) == root.LegalMoves().size();
   searcher.SetRoot(root, all_moves ? std::vector<Move>() : moves);
-  searcher.SetLinesWanted(job.options.lines);
+  const bool iterates = searcher.Report(0).depth.has_value();
+  searcher.SetLinesWanted(
+      std::max(job.options.lines, iterates && skill < kFullSkill ? kScoredLines : 1));
+  searcher.SetDepthLimit(job.request.depth.value_or(INT_MAX));
 
   Supervisor supervisor(job, root, searcher);
-  searcher.Run(SimulationLimit(job.request, skill), [&] { return supervisor.KeepGoing(); });
+  searcher.Run(SimulationLimit(job.request, skill, iterates),
+               [&] { return supervisor.KeepGoing(); });
 
   if (const absl::Status status = searcher.status(); !status.ok()) {
     job.reporter.Tell(
@@ -150,7 +156,8 @@ SearchLine Think(const SearchJob& job, const GameState& root, const std::vector<
   SearchReport report = searcher.Report(skill < kFullSkill ? kMaxMoves : job.options.lines);
   if (skill < kFullSkill) {
     Random random(FreshSeed());
-    const auto chosen = report.lines.begin() + ChooseLine(report.lines, skill, random);
+    const auto chosen = report.lines.begin() +
+                        (iterates ? ChooseLineByScore : ChooseLine)(report.lines, skill, random);
     std::rotate(report.lines.begin(), chosen, chosen + 1);
     report.lines.resize(std::min<size_t>(report.lines.size(), job.options.lines));
   }

@@ -22,6 +22,9 @@ struct SearchJob {
   absl::Duration start;  // By SteadyNow.
 };
 
+// The level at which the request is played.
+double SkillFor(const GoRequest& request, const Options& options);
+
 // Searches `moves`, which are legal and not empty, reporting as it goes, until the request is met
 // and the protocol allows an answer. Returns the line to play, which is the last one reported
 // first.

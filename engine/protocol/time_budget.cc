@@ -1,6 +1,7 @@
 #include "engine/protocol/time_budget.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace twinzero {
 namespace {
@@ -40,10 +41,27 @@ double TimeKeeper::Unclarity(absl::Duration elapsed, const SearchReport& report)
   return factor;
 }
 
+bool TimeKeeper::ShouldStopDeepening(absl::Duration elapsed, const SearchReport& report) {
+  const SearchLine& best = report.lines[0];
+  const bool finished_one = *report.depth > depth_;
+  depth_ = *report.depth;
+  if (best.moves[0] != std::exchange(best_, best.moves[0])) best_since_depth_ = depth_;
+  const float fall = mean_value_.value_or(best.wdl.value) - best.wdl.value;
+  if (finished_one) mean_value_ = best.wdl.value + fall / 2;
+  if (report.solved && elapsed >= budget_.soft * kEarlyShare) return true;
+
+  const double share = static_cast<double>(best.visits) / std::max<int64_t>(report.root_visits, 1);
+  const double spread = 1.9 - 1.3 * share;
+  const double unsettled = 1.35 - 0.1 * std::min(depth_ - best_since_depth_, 5);
+  const double falling = std::clamp(1 + 8.0 * fall, 0.85, 1.6);
+  return elapsed >= budget_.soft * spread * unsettled * falling * (finished_one ? 0.75 : 1.8);
+}
+
 bool TimeKeeper::ShouldStop(absl::Duration elapsed, const SearchReport& report) {
   if (elapsed >= budget_.hard || report.root_moves <= 1 || report.lines.empty()) return true;
   const SearchLine& best = report.lines[0];
   if (best.mate_plies == 1) return true;
+  if (report.depth.has_value()) return ShouldStopDeepening(elapsed, report);
   if (!first_.has_value()) first_ = {elapsed, report.simulations};
   if (best.moves[0] != best_) {
     best_ = best.moves[0];

@@ -28,7 +28,7 @@ struct TimeBudget {
 TimeBudget PlanTime(const MoverClock& clock, absl::Duration overhead, bool ponders = false);
 
 // Decides when one search has used enough of its budget: early if the move is forced, proven or
-// far ahead, and late if the visits are spread, the best move has changed or its value is falling.
+// far ahead, and late if the effort is spread, the best move has changed or its value is falling.
 class TimeKeeper {
  public:
   // How many lines the reports need.
@@ -48,11 +48,17 @@ class TimeKeeper {
   // The multiple of the soft limit that the position deserves.
   double Unclarity(absl::Duration elapsed, const SearchReport& report) const;
 
+  // For a search that has iterations. It mostly stops as one ends, when nothing is half done.
+  bool ShouldStopDeepening(absl::Duration elapsed, const SearchReport& report);
+
   TimeBudget budget_;
   std::optional<Sample> first_;  // Simulations before it may have been made while pondering.
   std::optional<float> early_value_;
   Move best_ = Move::Null();
   absl::Duration best_since_;
+  int depth_ = 0;
+  int best_since_depth_ = 0;
+  std::optional<float> mean_value_;  // Over the last few iterations.
 };
 
 }  // namespace twinzero

@@ -1,0 +1,119 @@
+#include "engine/play/search_choice.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "base/nearest.h"
+#include "base/status_macros.h"
+#include "engine/search/alphabeta/searcher.h"
+
+namespace twinzero {
+namespace {
+
+// A simulation does more than a node, and MCTS's first depths stand for hundreds of them, so MCTS
+// is the stronger below these limits. docs/benchmarks.md has the matches.
+constexpr int64_t kLeastAlphaBetaNodes = 5000;
+constexpr int kLeastAlphaBetaDepth = 10;
+
+template <typename Settings, typename Fields>
+Settings Fill(const Fields& fields, const SearchConstants& constants) {
+  Settings settings;
+  for (const auto& field : fields) {
+    settings.*field.member = constants.Get(**FindSearchConstant(field.name));
+  }
+  return settings;
+}
+
+}  // namespace
+
+absl::StatusOr<SearchKind> ParseSearchKind(std::string_view name) {
+  const auto* found = std::ranges::find(kSearchNames, name);
+  if (found == std::end(kSearchNames)) return Invalid("it must be auto, alphabeta or mcts");
+  return static_cast<SearchKind>(found - kSearchNames);
+}
+
+std::span<const SearchConstant> AllSearchConstants() {
+  static const std::vector<SearchConstant> all = [] {
+    std::vector<SearchConstant> constants;
+    for (const PuctField& field : kPuctFields) {
+      const double initial = PuctSettings().*field.member;
+      constants.push_back({field.name, SearchKind::kMcts, initial, field.least, field.most,
+                           std::max(initial / 5, 0.03)});
+    }
+    for (const alphabeta::Field& field : alphabeta::kFields) {
+      const double initial = alphabeta::Settings().*field.member;
+      const double least = field.least, most = field.most;
+      constants.push_back({field.name, SearchKind::kAlphaBeta, initial, least, most,
+                           std::max((most - least) / 12, 1.0)});
+    }
+    return constants;
+  }();
+  return all;
+}
+
+absl::StatusOr<const SearchConstant*> FindSearchConstant(std::string_view name) {
+  const std::span<const SearchConstant> all = AllSearchConstants();
+  const auto found = std::ranges::find(all, name, &SearchConstant::name);
+  if (found != all.end()) return &*found;
+  std::vector<std::string> names;
+  for (const SearchConstant& constant : all) names.emplace_back(constant.name);
+  return Invalid("no search has such a constant; the nearest is ", Nearest(name, names));
+}
+
+double SearchConstants::Get(const SearchConstant& constant) const {
+  const auto found = changed_.find(&constant);
+  return found == changed_.end() ? constant.initial : found->second;
+}
+
+void SearchConstants::Set(const SearchConstant& constant, double value) {
+  value = std::clamp(value, constant.least, constant.most);
+  value = constant.whole() ? std::lround(value) : static_cast<double>(static_cast<float>(value));
+  changed_[&constant] = value;
+  if (value == constant.initial) changed_.erase(&constant);
+}
+
+absl::Status SearchConstants::Parse(const SearchConstant& constant, std::string_view text) {
+  double value = 0;
+  if (!absl::SimpleAtod(text, &value) || !(value >= constant.least && value <= constant.most) ||
+      (constant.whole() && value != std::round(value))) {
+    return Invalid(constant.whole() ? "a whole number" : "a number", " from ", constant.least,
+                   " to ", constant.most);
+  }
+  Set(constant, value);
+  return absl::OkStatus();
+}
+
+bool SearchConstants::Changes(SearchKind search) const {
+  return std::ranges::any_of(changed_,
+                             [&](const auto& entry) { return entry.first->search == search; });
+}
+
+SearchKind SearchChoice::Resolve(const Network& network, int64_t nodes, int depth) const {
+  using enum SearchKind;
+  if (network.tower() != nullptr) return kMcts;
+  if (kind != kAuto) return kind;
+  if (constants.Changes(kMcts) != constants.Changes(kAlphaBeta)) {
+    return constants.Changes(kMcts) ? kMcts : kAlphaBeta;
+  }
+  const bool small =
+      (nodes > 0 && nodes < kLeastAlphaBetaNodes) || (depth > 0 && depth < kLeastAlphaBetaDepth);
+  return small ? kMcts : kAlphaBeta;
+}
+
+absl::StatusOr<std::unique_ptr<Searcher>> CreateSearcher(std::shared_ptr<const Network> network,
+                                                         SearchKind kind,
+                                                         const SearchConstants& constants,
+                                                         size_t bytes, int threads) {
+  if (kind == SearchKind::kAlphaBeta) {
+    return alphabeta::CreateSearcher(std::move(network), bytes, threads,
+                                     Fill<alphabeta::Settings>(alphabeta::kFields, constants));
+  }
+  return Searcher::Create(std::move(network), {.arena_bytes = bytes,
+                                               .threads = threads,
+                                               .puct = Fill<PuctSettings>(kPuctFields, constants)});
+}
+
+}  // namespace twinzero

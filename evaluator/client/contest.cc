@@ -8,6 +8,7 @@
 #include "evaluator/league/config.h"
 #include "evaluator/match/pgn.h"
 #include "evaluator/match/play.h"
+#include "evaluator/match/rating_match.h"
 #include "evaluator/players/network_player.h"
 
 namespace twinzero {
@@ -46,6 +47,8 @@ absl::StatusOr<Anchors> ParseAnchors(const std::vector<std::string>& arguments) 
                      "here and set the anchor's nodes or move_milliseconds in the configuration");
     }
     spec->settings.name = name;
+    // What `auto` picks may change between releases, and a league never pools two searches.
+    if (spec->search.kind == SearchKind::kAuto) spec->search.kind = SearchKind::kMcts;
     if (!anchors.emplace(name, *std::move(spec)).second) {
       return Invalid("two engines are named ", name, "; rename one");
     }
@@ -66,9 +69,7 @@ absl::Status Contest::Prepare(const proto::Assignment& assignment) {
   if (assignment.move_limit() != rules_.settings.move_limit) {
     return Invalid("the run's move limit is now ", assignment.move_limit());
   }
-  ASSIGN_OR_RETURN(first_, PlayerFor(assignment.first()));
-  ASSIGN_OR_RETURN(second_, PlayerFor(assignment.second()));
-  if (first_ == second_) return Invalid("an anchor is assigned to play itself");
+  RETURN_IF_ERROR(SeatPlayers(assignment));
   seed_ = assignment.opening_seed();
   std::vector<Opening> openings =
       DistinctRandomOpenings(rules_, assignment.opening_plies(), assignment.pairs(), seed_);
@@ -80,9 +81,25 @@ absl::Status Contest::Prepare(const proto::Assignment& assignment) {
   return absl::OkStatus();
 }
 
+absl::Status Contest::SeatPlayers(const proto::Assignment& assignment) {
+  against_rung_ = assignment.second().has_rung();
+  if (against_rung_) {
+    ASSIGN_OR_RETURN(std::shared_ptr<const Network> network,
+                     networks_(assignment.first().generation()));
+    ASSIGN_OR_RETURN(first_, MakePlayer(RatedSpec(std::move(network)), rules_));
+    ASSIGN_OR_RETURN(second_, MakePlayer(RungSpec(assignment.second().rung()), rules_));
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(first_, PlayerFor(assignment.first()));
+  ASSIGN_OR_RETURN(second_, PlayerFor(assignment.second()));
+  if (first_ == second_) return Invalid("an anchor is assigned to play itself");
+  return absl::OkStatus();
+}
+
 absl::StatusOr<PlayedPair> Contest::Play(int pair, const StopCheck& stop) {
+  const Rules rules = against_rung_ ? Rules{rules_.game, {}} : rules_;
   return PlayPair(*first_, *second_, openings_[pair],
-                  {.rules = rules_, .seed = seed_ + 2 * static_cast<uint64_t>(pair), .stop = stop});
+                  {.rules = rules, .seed = seed_ + 2 * static_cast<uint64_t>(pair), .stop = stop});
 }
 
 absl::StatusOr<std::string> Contest::Pgn(const PlayedPair& pair, int game) const {
@@ -100,7 +117,8 @@ absl::StatusOr<std::shared_ptr<Player>> Contest::PlayerFor(const proto::LeaguePl
     ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, networks_(described.generation()));
     return MakeNetworkPlayer(
         std::move(network),
-        {.name = absl::StrCat("generation ", described.generation()), .limits = limits});
+        {.name = absl::StrCat("generation ", described.generation()), .limits = limits},
+        {.kind = SearchKind::kMcts});
   }
   RETURN_IF_ERROR(ValidateAnchorName(described.anchor()));
   const auto anchor = anchors_.find(described.anchor());

@@ -39,11 +39,13 @@ class Contest {
 
   // Of the assignment last prepared.
   int pairs() const { return static_cast<int>(openings_.size()); }
+  bool against_rung() const { return against_rung_; }
   absl::StatusOr<PlayedPair> Play(int pair, const StopCheck& stop);
   // PGN of the pair's first or second game.
   absl::StatusOr<std::string> Pgn(const PlayedPair& pair, int game) const;
 
  private:
+  absl::Status SeatPlayers(const proto::Assignment& assignment);
   absl::StatusOr<std::shared_ptr<Player>> PlayerFor(const proto::LeaguePlayer& described);
 
   Rules rules_;
@@ -55,6 +57,7 @@ class Contest {
   std::shared_ptr<Player> second_;
   std::vector<Opening> openings_;
   uint64_t seed_ = 0;
+  bool against_rung_ = false;
 };
 
 }  // namespace twinzero

@@ -15,6 +15,7 @@
 #include "base/subprocess/stopwatch.h"
 #include "common/backoff.h"
 #include "common/compute_slots.h"
+#include "common/rating/scale.h"
 
 namespace twinzero {
 namespace {
@@ -69,6 +70,7 @@ class Worker {
   absl::Status Step() {
     proto::AssignmentRequest request;
     for (const auto& [name, spec] : settings_.anchors) request.add_anchors(name);
+    request.set_rating_version(kRatingVersion);
     const absl::Duration rest = rested_at_ - clock_.Elapsed();
     request.set_urgent_only(rest > absl::ZeroDuration());
     ASSIGN_OR_RETURN(const proto::Assignment assignment, trainer_.GetAssignment(request));
@@ -93,7 +95,8 @@ class Worker {
       busy += playing.Elapsed();
       report.add_half_points(pair.HalfPoints());
       for (const int game : {0, 1}) {
-        if (report.ByteSizeLong() > kMaxPgnBytes) break;
+        // No game of a rung is ever stored in a run.
+        if (contest_->against_rung() || report.ByteSizeLong() > kMaxPgnBytes) break;
         ASSIGN_OR_RETURN(*report.add_games(), contest_->Pgn(pair, game));
       }
       for (const PlayedGame& game : pair.games) {

@@ -4,6 +4,7 @@ unity_library(
     name = "league",
     srcs = [
         "config.cc",
+        "ladder_results.cc",
         "league.cc",
         "pool.cc",
         "saved_state.cc",
@@ -12,8 +13,10 @@ unity_library(
     ],
     hdrs = [
         "config.h",
+        "ladder_results.h",
         "league.h",
         "pool.h",
+        "saved_counts.h",
         "schedule.h",
         "title.h",
     ],

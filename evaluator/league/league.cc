@@ -7,9 +7,35 @@
 #include "evaluator/league/schedule.h"
 
 namespace twinzero {
+namespace {
+
+// The work of a simulation and of a rung's node, in alpha-beta nodes.
+constexpr int kSimulationWork = 2;
+constexpr int kRungNodeWork = 2;
+// More is not saved up while no evaluator can play the rungs.
+constexpr int64_t kMostLadderCredit = 50'000;
+// The finals go on until the best generation's rating is known this well, if they have the time.
+constexpr double kFinalRatingError = 40;
+
+absl::StatusOr<PairCounts> ReadPairs(const proto::MatchReport& report, int assigned) {
+  if (report.half_points_size() != assigned) {
+    return Invalid("the report has ", report.half_points_size(), " pairs; its assignment had ",
+                   assigned);
+  }
+  PairCounts pairs;
+  for (const int half_points : report.half_points()) {
+    if (half_points < 0 || half_points >= PairCounts::kOutcomes) {
+      return Invalid("the report gives a pair ", half_points, " half points; it has 0 to 4");
+    }
+    pairs.Add(half_points);
+  }
+  return pairs;
+}
+
+}  // namespace
 
 League::League(proto::LeagueConfig config, const Rules& rules, uint64_t seed)
-    : config_(std::move(config)), rules_(rules), random_(seed) {}
+    : config_(std::move(config)), rules_(rules), random_(seed), ladder_(rules.game) {}
 
 absl::StatusOr<League> League::Create(const proto::LeagueConfig& config, const Rules& rules,
                                       const proto::LeagueState* saved, uint64_t seed) {
@@ -43,7 +69,9 @@ void League::BeginFinals() {
 }
 
 bool League::FinalsDecided() const {
-  return finals_ && !title_.match && !ClosestRival(pool_, BestMember());
+  return finals_ && !title_.match && !ClosestRival(pool_, BestMember()) &&
+         (!ladder_playable_ ||
+          ladder_.Fit(pool_, newest_).at(BestMember()).error <= kFinalRatingError);
 }
 
 void League::Update() {
@@ -59,6 +87,9 @@ void League::Update() {
     const PlayerId needed[] = {title_.holder(), title_.Nominee(pool_),
                                title_.match ? title_.match->challenger : 0};
     const PlayerId leaver = LeastNeeded(pool_, needed);
+    ladder_.Remove(leaver, pool_);
+    std::erase_if(ladder_leases_,
+                  [&](const LadderLease& each) { return each.lease.first() == leaver; });
     pool_.Remove(leaver);
     pool_.Fit();
     std::erase_if(leases_, [&](const Lease& lease) {
@@ -72,6 +103,49 @@ PlayerId League::BestMember() const { return std::max(title_.holder(), title_.No
 
 proto::Assignment League::Assign(const proto::AssignmentRequest& request, absl::Time now) {
   if (request.urgent_only() && !finals_) return {};
+  // The pool and the ladder get about half of the evaluators' time each.
+  const bool plays_rungs =
+      request.rating_version() == kRatingVersion && !Ladder(rules_.game).empty();
+  ladder_playable_ |= plays_rungs;
+  if (plays_rungs && ladder_credit_ >= 0) return AssignToLadder(now);
+  proto::Assignment assignment = AssignToPool(request, now);
+  ladder_credit_ =
+      std::min(ladder_credit_ + int64_t{2} * kSimulationWork * config_.nodes() * assignment.pairs(),
+               kMostLadderCredit);
+  if (assignment.pairs() == 0 && plays_rungs && finals_) return AssignToLadder(now);
+  return assignment;
+}
+
+proto::Assignment League::AssignToLadder(absl::Time now) {
+  if (ladder_leases_.size() >= kMaxLeases) {
+    std::erase_if(ladder_leases_, [&](const LadderLease& old) { return Expired(old.lease, now); });
+    if (ladder_leases_.size() >= kMaxLeases) return {};
+  }
+  // Mostly the best generation plays, and now and then the one whose rating is least known.
+  const std::map<PlayerId, ScaleRating> ratings = ladder_.Fit(pool_, newest_);
+  PlayerId generation = BestMember();
+  ladder_turn_ = (ladder_turn_ + 1) % 4;
+  if (ladder_turn_ == 0 && !finals_) {
+    generation = std::ranges::max(pool_.Generations(), {},
+                                  [&](PlayerId member) { return ratings.at(member).error; });
+  }
+  LadderLease& issued = ladder_leases_.emplace_back();
+  issued.rung = ladder_.NextRung(ratings.at(generation).rating);
+  issued.lease.set_id(random_.Next());
+  issued.lease.set_first(generation);
+  issued.lease.set_pairs(1);
+  ladder_credit_ = std::max(
+      ladder_credit_ - kRatingNodes - kRungNodeWork * Ladder(rules_.game)[issued.rung].nodes,
+      -kMostLadderCredit);
+
+  proto::Assignment assignment = Issue(issued.lease, now);
+  assignment.mutable_first()->set_generation(generation);
+  assignment.mutable_second()->set_rung(issued.rung);
+  assignment.set_opening_plies(kRatingOpeningPlies);
+  return assignment;
+}
+
+proto::Assignment League::AssignToPool(const proto::AssignmentRequest& request, absl::Time now) {
   std::vector<PlayerId> players = pool_.Generations();
   for (int index = 0; index < config_.anchors_size(); ++index) {
     if (std::ranges::count(request.anchors(), config_.anchors(index).name()) > 0) {
@@ -91,15 +165,19 @@ proto::Assignment League::Assign(const proto::AssignmentRequest& request, absl::
     if (!fresh) return {};
     lease = leases_.insert(leases_.end(), *std::move(fresh));
   }
-  lease->set_issued_unix_milliseconds(absl::ToUnixMillis(now));
-
-  proto::Assignment assignment;
-  assignment.set_id(lease->id());
-  assignment.set_pairs(lease->pairs());
+  proto::Assignment assignment = Issue(*lease, now);
   *assignment.mutable_first() = Describe(lease->first());
   *assignment.mutable_second() = Describe(lease->second());
-  assignment.set_opening_seed(lease->id());
   assignment.set_opening_plies(config_.opening_plies());
+  return assignment;
+}
+
+proto::Assignment League::Issue(Lease& lease, absl::Time now) const {
+  lease.set_issued_unix_milliseconds(absl::ToUnixMillis(now));
+  proto::Assignment assignment;
+  assignment.set_id(lease.id());
+  assignment.set_pairs(lease.pairs());
+  assignment.set_opening_seed(lease.id());
   assignment.set_urgent(finals_);
   assignment.set_move_limit(rules_.settings.move_limit);
   return assignment;
@@ -156,19 +234,18 @@ proto::LeaguePlayer League::Describe(PlayerId player) const {
 }
 
 absl::Status League::Report(const proto::MatchReport& report) {
+  const auto against_rung =
+      std::ranges::find(ladder_leases_, report.assignment_id(),
+                        [](const LadderLease& each) { return each.lease.id(); });
+  if (against_rung != ladder_leases_.end()) {
+    ASSIGN_OR_RETURN(const PairCounts pairs, ReadPairs(report, against_rung->lease.pairs()));
+    ladder_.AddPairs(against_rung->lease.first(), against_rung->rung, pairs);
+    ladder_leases_.erase(against_rung);
+    return absl::OkStatus();
+  }
   const auto lease = std::ranges::find(leases_, report.assignment_id(), &Lease::id);
   if (lease == leases_.end()) return absl::OkStatus();
-  if (report.half_points_size() != lease->pairs()) {
-    return Invalid("the report has ", report.half_points_size(), " pairs; its assignment had ",
-                   lease->pairs());
-  }
-  PairCounts pairs;
-  for (const int half_points : report.half_points()) {
-    if (half_points < 0 || half_points >= PairCounts::kOutcomes) {
-      return Invalid("the report gives a pair ", half_points, " half points; it has 0 to 4");
-    }
-    pairs.Add(half_points);
-  }
+  ASSIGN_OR_RETURN(const PairCounts pairs, ReadPairs(report, lease->pairs()));
   pool_.AddPairs(lease->first(), lease->second(), pairs);
   games_ += 2 * pairs.pairs();
   if (title_.match && title_.match->id == lease->title_id()) title_.match->pairs += pairs;
@@ -186,6 +263,12 @@ LeagueStandings League::Standings() const {
   standings.champion = title_.champion;
   standings.confirmed = title_.champion == best && title_.Nominee(pool_) == best;
   standings.games = games_;
+  standings.ladder_games = ladder_.games();
+  std::map<PlayerId, ScaleRating> ratings;
+  if (ladder_.games() > 0) {
+    ratings = ladder_.Fit(pool_, newest_);
+    standings.rating = ratings.at(standings.best);
+  }
   for (const PlayerId member : pool_.members()) {
     if (pool_.Games(member) == 0) continue;
     RatedPlayer& player = standings.players.emplace_back();
@@ -193,6 +276,7 @@ LeagueStandings League::Standings() const {
       player.anchor = config_.anchors(AnchorIndex(member)).name();
     } else {
       player.generation = member;
+      if (!ratings.empty()) player.rating = ratings.at(member);
     }
     player.elo = pool_.Elo(member);
     player.error = pool_.Error(member, 0);

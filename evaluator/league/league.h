@@ -12,6 +12,7 @@
 #include "base/random.h"
 #include "engine/rules/game_id.h"
 #include "evaluator/league/config.h"
+#include "evaluator/league/ladder_results.h"
 #include "evaluator/league/pool.h"
 #include "evaluator/league/title.h"
 #include "protos/league.pb.h"
@@ -26,6 +27,8 @@ struct RatedPlayer {
   // The same for the distance to the best generation, which is far better known late in a run.
   double error_to_best = 0;
   int64_t games = 0;
+  // A generation's place on the fixed scale, once the league has played the rungs.
+  std::optional<ScaleRating> rating;
 };
 
 struct LeagueStandings {
@@ -37,8 +40,11 @@ struct LeagueStandings {
   bool confirmed = false;
   // The last winner of a title match, if there has been one.
   std::optional<int64_t> champion;
-  // All that count towards the ratings, including those of generations that have left the pool.
+  // All that count towards `elo`, including those of generations that have left the pool.
   int64_t games = 0;
+  // The best generation's place on the fixed scale, once the league has played the rungs.
+  std::optional<ScaleRating> rating;
+  int64_t ladder_games = 0;
 };
 
 // Decides which games a run's evaluators play, rates the generations and names the best one.
@@ -81,6 +87,12 @@ class League {
  private:
   using Lease = proto::LeagueState::Lease;
 
+  // One pair against a rung. These are not saved: a restart loses the games under way.
+  struct LadderLease {
+    Lease lease;  // Its first player is the generation.
+    int rung;
+  };
+
   // More assignments than this are never out at once.
   static constexpr size_t kMaxLeases = 2048;
 
@@ -94,6 +106,9 @@ class League {
   void Update();
   PlayerId BestMember() const;
   std::optional<Lease> NewLease(const std::vector<PlayerId>& players, absl::Time now);
+  proto::Assignment AssignToPool(const proto::AssignmentRequest& request, absl::Time now);
+  proto::Assignment AssignToLadder(absl::Time now);
+  proto::Assignment Issue(Lease& lease, absl::Time now) const;
   bool Expired(const Lease& lease, absl::Time now) const;
   proto::LeaguePlayer Describe(PlayerId player) const;
 
@@ -107,6 +122,12 @@ class League {
   Pool pool_;
   Title title_;
   std::vector<Lease> leases_;
+  LadderResults ladder_;
+  std::vector<LadderLease> ladder_leases_;
+  // The work, in alpha-beta nodes a move, that the pool has had beyond the ladder. It goes first.
+  int64_t ladder_credit_ = -1;
+  int ladder_turn_ = 0;
+  bool ladder_playable_ = false;  // Some evaluator has offered to play the rungs.
   bool finals_ = false;
   int turn_ = 0;
 };

@@ -16,11 +16,6 @@ uint64_t SortKey(PlayerId player) {
   return IsAnchor(player) ? (uint64_t{1} << 63) + AnchorIndex(player) : player;
 }
 
-// A rough learning curve: each doubling of the generation's number gains the same.
-double TypicalGain(PlayerId earlier, PlayerId later) {
-  return 500 * std::log((later + 1.0) / (earlier + 1.0));
-}
-
 // Adds a measurement of the record's lead to what it has inherited.
 void Inherit(double elo, double weight, Pool::Record& record) {
   if (weight == 0) return;
@@ -29,6 +24,10 @@ void Inherit(double elo, double weight, Pool::Record& record) {
 }
 
 }  // namespace
+
+double TypicalGain(PlayerId earlier, PlayerId later) {
+  return 500 * std::log((later + 1.0) / (earlier + 1.0));
+}
 
 Pool::Pool() {
   Add(0);

@@ -18,6 +18,9 @@ constexpr PlayerId AnchorId(int index) { return -1 - index; }
 constexpr int AnchorIndex(PlayerId anchor) { return static_cast<int>(-1 - anchor); }
 constexpr bool IsAnchor(PlayerId player) { return player < 0; }
 
+// A rough learning curve, in Elo: each doubling of the generation's number gains the same.
+double TypicalGain(PlayerId earlier, PlayerId later);
+
 // The players being rated, and all that is known of them. Generation 0 is always a member.
 class Pool {
  public:

@@ -6,26 +6,14 @@
 
 #include "base/status_macros.h"
 #include "evaluator/league/league.h"
+#include "evaluator/league/saved_counts.h"
 
 namespace twinzero {
 namespace {
 
 using State = proto::LeagueState;
-using Counts = google::protobuf::RepeatedField<int64_t>;
 
 constexpr int kStateVersion = 1;
-
-bool IsCount(int64_t count) { return count >= 0 && count <= PairCounts::kMaxCount; }
-
-bool AreCounts(const Counts& counts) {
-  return counts.size() == PairCounts::kOutcomes && std::ranges::all_of(counts, IsCount);
-}
-
-PairCounts ToPairs(const Counts& counts) {
-  PairCounts pairs;
-  std::ranges::copy(counts, pairs.counts.begin());
-  return pairs;
-}
 
 // Names the first part of the state that a league could not have saved; empty if there is none.
 std::string_view DamagedPart(const State& state, size_t max_leases) {
@@ -46,8 +34,7 @@ std::string_view DamagedPart(const State& state, size_t max_leases) {
   };
   for (const State::Record& record : state.records()) {
     if (!are_opponents(record.first(), record.second()) || !AreCounts(record.pairs()) ||
-        !(std::abs(record.inherited_elo()) < 1e9) ||
-        !(record.inherited_weight() >= 0 && record.inherited_weight() < 1e9)) {
+        !IsInheritance(record.inherited_elo(), record.inherited_weight())) {
       return "results";
     }
   }
@@ -67,6 +54,11 @@ std::string_view DamagedPart(const State& state, size_t max_leases) {
     }
   }
   return "";
+}
+
+absl::Status Damaged(std::string_view part) {
+  return absl::DataLossError(absl::StrCat("the saved league is damaged, in its ", part,
+                                          "; restore the run's database from a backup"));
 }
 
 // What makes the saved results incomparable with new ones; empty if nothing does.
@@ -124,6 +116,7 @@ proto::LeagueState League::Save() const {
     match.set_claimed_elo(open->claimed_elo);
     match.mutable_pairs()->Assign(open->pairs.counts.begin(), open->pairs.counts.end());
   }
+  if (ladder_.games() > 0) *state.mutable_ladder() = ladder_.Save();
   return state;
 }
 
@@ -134,8 +127,7 @@ absl::Status League::Restore(const State& saved) {
                      kStateVersion, "; use the release of TwinZero that made the run"));
   }
   if (const std::string_view part = DamagedPart(saved, kMaxLeases); !part.empty()) {
-    return absl::DataLossError(absl::StrCat("the saved league is damaged, in its ", part,
-                                            "; restore the run's database from a backup"));
+    return Damaged(part);
   }
   newest_ = saved.newest_generation();
   for (const State::Member& member : saved.members()) {
@@ -145,6 +137,15 @@ absl::Status League::Restore(const State& saved) {
     notice_ = absl::StrCat("ratings start afresh, because ", change);
   } else {
     RestoreResults(saved);
+  }
+  // The scale has conditions of its own, so these games outlast a change of the league's.
+  if (!saved.has_ladder()) return absl::OkStatus();
+  if (saved.ladder().rating_version() != kRatingVersion || saved.rules_version() != kRulesVersion ||
+      saved.game() != rules_.game.name()) {
+    absl::StrAppend(&notice_, notice_.empty() ? "" : "; ",
+                    "the rungs are played afresh, because this release plays them differently");
+  } else if (!ladder_.Restore(saved.ladder(), pool_)) {
+    return Damaged("games against the rungs");
   }
   return absl::OkStatus();
 }

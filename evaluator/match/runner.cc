@@ -33,6 +33,11 @@ class Bench {
     return absl::OkStatus();
   }
 
+  absl::Status Replace(int index, const PlayerSpec& spec) {
+    ASSIGN_OR_RETURN(players_[index], MakePlayer(spec, plan_.play.rules, start_));
+    return absl::OkStatus();
+  }
+
   Player& operator[](int index) { return *players_.at(index); }
 
  private:
@@ -73,9 +78,21 @@ class Runner {
   }
 
  private:
-  absl::StatusOr<PlayedGame> Play(Bench& bench, int64_t number) const {
+  PlayerSpec Varied(int64_t round, int index) {
+    PlayerSpec spec = plan_.players[index];
+    const absl::MutexLock lock(mutex_);
+    plan_.vary(round, index, spec);
+    return spec;
+  }
+
+  absl::StatusOr<PlayedGame> Play(Bench& bench, int64_t number) {
     const Fixture fixture = schedule_.At(number);
     RETURN_IF_ERROR(bench.Seat(fixture.players));
+    if (plan_.vary) {
+      for (const int index : fixture.players) {
+        RETURN_IF_ERROR(bench.Replace(index, Varied(fixture.round, index)));
+      }
+    }
     PlaySettings settings = plan_.play;
     settings.seed = Random(Random(settings.seed).Next() + number).Next();
     settings.stop = start_.stop;

@@ -10,9 +10,12 @@ unity_library(
     ],
     deps = [
         "//base/subprocess",
+        "//common/rating:scale",
         "//engine/network",
+        "//engine/play",
         "//engine/protocol:time_budget",
         "//engine/rules",
         "//engine/search",
+        "//networks/ladder",
     ],
 )

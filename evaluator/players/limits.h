@@ -31,7 +31,7 @@ struct MoveLimits {
   static constexpr int64_t kMaxMilliseconds = 1'000'000'000;
 
   int64_t nodes = 0;
-  int depth = 0;  // For outside engines only.
+  int depth = 0;  // For outside engines and alpha-beta.
   absl::Duration move_time = {};
   TimeControl clock = {};
 

@@ -16,13 +16,20 @@ constexpr size_t kMegabyte = size_t{1} << 20;
 // What a move on the clock may lose outside the search.
 constexpr absl::Duration kOverhead = absl::Milliseconds(2);
 
-size_t ArenaBytes(const PlayerSettings& settings) {
+size_t SearchBytes(const PlayerSettings& settings, SearchKind search) {
   if (settings.hash_megabytes) return *settings.hash_megabytes * kMegabyte;
   constexpr size_t kMost = 128 * kMegabyte;
-  // Room for the kept tree too, which can be several searches' worth.
-  constexpr size_t kBytesPerNode = 4096;
-  if (settings.limits.nodes == 0) return kMost;
-  return std::clamp(settings.limits.nodes * kBytesPerNode, kMegabyte, kMost);
+  const MoveLimits& limits = settings.limits;
+  // Room for what is kept too, which can be several searches' worth.
+  const size_t bytes_per_node = search == SearchKind::kMcts ? 4096 : 128;
+  size_t nodes = limits.nodes;
+  if (nodes == 0 && search == SearchKind::kAlphaBeta) {
+    // A node takes about a microsecond, and a table that is larger than it need be is slower.
+    nodes = settings.threads.value_or(1) *
+            absl::ToInt64Microseconds(limits.move_time + limits.clock.base / 20 +
+                                      limits.clock.increment);
+  }
+  return nodes == 0 ? kMost : std::clamp(nodes * bytes_per_node, kMegabyte, kMost);
 }
 
 // A centipawn is taken to be an Elo point's worth of expected score.
@@ -84,14 +91,20 @@ class NetworkPlayer final : public Player {
 
 absl::StatusOr<std::unique_ptr<Player>> MakeNetworkPlayer(std::shared_ptr<const Network> network,
                                                           PlayerSettings settings,
-                                                          const PuctSettings& puct) {
-  if (!settings.limits.any() || settings.limits.depth > 0) {
-    return Invalid("a network is limited by nodes, movetime or tc, and not by depth");
+                                                          const SearchChoice& search) {
+  const MoveLimits& limits = settings.limits;
+  const SearchKind kind = search.Resolve(*network, limits.nodes, limits.depth);
+  if (search.kind == SearchKind::kAlphaBeta && kind != search.kind) {
+    return Invalid("it is a tower, which only search=mcts can play");
+  }
+  if (!limits.any() || (limits.depth > 0 && search.kind != SearchKind::kAlphaBeta)) {
+    return Invalid(
+        "a network is limited by nodes, movetime or tc, and by depth only with search=alphabeta");
   }
   ASSIGN_OR_RETURN(std::unique_ptr<Searcher> searcher,
-                   Searcher::Create(std::move(network), {.arena_bytes = ArenaBytes(settings),
-                                                         .threads = settings.threads.value_or(1),
-                                                         .puct = puct}));
+                   CreateSearcher(std::move(network), kind, search.constants,
+                                  SearchBytes(settings, kind), settings.threads.value_or(1)));
+  if (limits.depth > 0) searcher->SetDepthLimit(limits.depth);
   return std::make_unique<NetworkPlayer>(std::move(settings), std::move(searcher));
 }
 

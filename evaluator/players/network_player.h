@@ -5,17 +5,18 @@
 
 #include "absl/status/statusor.h"
 #include "engine/network/network.h"
-#include "engine/search/puct_settings.h"
+#include "engine/play/search_choice.h"
 #include "evaluator/players/player.h"
 
 namespace twinzero {
 
-// Searches with the network, keeping its tree between moves. A node is one new simulation. With
-// one thread and a limit of nodes it is deterministic. The limits must be nodes, time or both.
-// Cheap to make: the tree's memory is sized to the limits and touched only as it is used.
+// Searches with the network, keeping its tree or hash table between moves. For MCTS a node is one
+// new simulation. With one thread and no limit of time it is deterministic. Only alpha-beta, asked
+// for by name, takes a limit of depth. Cheap to make: the memory is sized to the limits and touched
+// only as it is used.
 absl::StatusOr<std::unique_ptr<Player>> MakeNetworkPlayer(std::shared_ptr<const Network> network,
                                                           PlayerSettings settings,
-                                                          const PuctSettings& puct = {});
+                                                          const SearchChoice& search = {});
 
 }  // namespace twinzero
 

@@ -16,6 +16,7 @@
 #include "evaluator/players/engine_player.h"
 #include "evaluator/players/network_player.h"
 #include "evaluator/players/random_player.h"
+#include "evaluator/players/rung_player.h"
 
 namespace twinzero {
 namespace {
@@ -61,6 +62,12 @@ Kind GuessKind(std::string_view source) {
 }
 
 absl::Status ReadSource(std::string_view source, PlayerSpec& spec) {
+  if (std::string_view number = source; absl::ConsumePrefix(&number, "rung:") && !Exists(source)) {
+    spec.kind = Kind::kRung;
+    spec.settings.name = source;
+    if (absl::SimpleAtoi(number, &spec.rung) && spec.rung >= 0) return absl::OkStatus();
+    return Invalid("a rung is named by its number, such as rung:9");
+  }
   if (absl::ConsumePrefix(&source, "net:")) {
     spec.kind = Kind::kNetwork;
   } else if (absl::ConsumePrefix(&source, "run:")) {
@@ -89,7 +96,7 @@ absl::Status ReadSource(std::string_view source, PlayerSpec& spec) {
   if (!program) {
     return Invalid(
         "there is no such file, folder or program; a player is a network file, a run "
-        "folder, an engine or 'random'");
+        "folder, an engine, 'rung:N' or 'random'");
   }
   spec.engine.argv = {program->string()};
   return absl::OkStatus();
@@ -130,17 +137,17 @@ absl::Status ReadEngineKey(std::string_view key, std::string_view value, EngineS
   return absl::OkStatus();
 }
 
-absl::Status ReadSearchKey(std::string_view key, std::string_view value, PuctSettings& puct) {
-  for (const PuctField& field : kPuctFields) {
-    if (key != field.name) continue;
-    float& number = puct.*field.member;
-    if (absl::SimpleAtof(value, &number) && number >= field.least && number <= field.most)
-      return absl::OkStatus();
-    return Invalid("it must be a number from ", field.least, " to ", field.most);
+absl::Status ReadSearchKey(std::string_view key, std::string_view value, SearchChoice& search) {
+  if (key == "search") {
+    ASSIGN_OR_RETURN(search.kind, ParseSearchKind(value));
+    return absl::OkStatus();
   }
-  std::string keys = "name, nodes, movetime, tc, threads, hash, chase";
-  for (const PuctField& field : kPuctFields) absl::StrAppend(&keys, ", ", field.name);
-  return Invalid("this player is not an engine, so its keys are ", keys);
+  const absl::StatusOr<const SearchConstant*> constant = FindSearchConstant(key);
+  RETURN_IF_ERROR(WithContext(constant.status(),
+                              "this player is not an engine, so its keys are name, nodes, depth, "
+                              "movetime, tc, threads, hash, chase, search and the constants"));
+  const absl::Status status = search.constants.Parse(**constant, value);
+  return status.ok() ? status : Invalid("it must be ", status.message());
 }
 
 absl::Status ReadKey(std::string_view key, std::string_view value, PlayerSpec& spec) {
@@ -151,6 +158,8 @@ absl::Status ReadKey(std::string_view key, std::string_view value, PlayerSpec& s
     }
     settings.name = value;
     spec.named = true;
+  } else if (spec.kind == Kind::kRung) {
+    return Invalid("a rung always plays alike, so its only key is name");
   } else if (key == "nodes") {
     ASSIGN_OR_RETURN(settings.limits.nodes, ReadCount(value, MoveLimits::kMaxNodes));
   } else if (key == "movetime") {
@@ -164,10 +173,10 @@ absl::Status ReadKey(std::string_view key, std::string_view value, PlayerSpec& s
     ASSIGN_OR_RETURN(settings.hash_megabytes, ReadCount(value, PlayerSettings::kMaxHashMegabytes));
   } else if (key == "chase") {
     ASSIGN_OR_RETURN(settings.chase_is_draw, ReadChoice(value, "loss", "draw"));
-  } else if (spec.kind != Kind::kEngine) {
-    return ReadSearchKey(key, value, spec.puct);
   } else if (key == "depth") {
     ASSIGN_OR_RETURN(settings.limits.depth, ReadCount(value, MoveLimits::kMaxDepth));
+  } else if (spec.kind != Kind::kEngine) {
+    return ReadSearchKey(key, value, spec.search);
   } else {
     return ReadEngineKey(key, value, spec.engine);
   }
@@ -177,6 +186,7 @@ absl::Status ReadKey(std::string_view key, std::string_view value, PlayerSpec& s
 absl::StatusOr<std::unique_ptr<Player>> MakeUnnamed(const PlayerSpec& spec, const Rules& rules,
                                                     const GameStart& start) {
   if (spec.kind == Kind::kRandom) return MakeRandomPlayer(spec.settings);
+  if (spec.kind == Kind::kRung) return MakeRungPlayer(rules.game, spec.rung, spec.settings);
   if (spec.kind == Kind::kEngine) return MakeEnginePlayer(rules, spec.engine, spec.settings, start);
   std::shared_ptr<const Network> network = spec.network;
   if (network == nullptr) {
@@ -186,7 +196,7 @@ absl::StatusOr<std::unique_ptr<Player>> MakeUnnamed(const PlayerSpec& spec, cons
   if (network->rules().game != rules.game) {
     return Invalid("it plays ", network->rules().game.name(), ", not ", rules.game.name());
   }
-  return MakeNetworkPlayer(std::move(network), spec.settings, spec.puct);
+  return MakeNetworkPlayer(std::move(network), spec.settings, spec.search);
 }
 
 }  // namespace
@@ -204,7 +214,7 @@ absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text, const PlayerSe
     RETURN_IF_ERROR(WithContext(ReadKey(setting.first, setting.second, spec),
                                 absl::StrCat(context, ": '", fields[index], "'")));
   }
-  if (!spec.settings.limits.any() && spec.kind != Kind::kRandom) {
+  if (!spec.settings.limits.any() && spec.kind != Kind::kRandom && spec.kind != Kind::kRung) {
     spec.settings.limits = defaults.limits;
   }
   return spec;

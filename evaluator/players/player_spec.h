@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/network/network.h"
-#include "engine/search/puct_settings.h"
+#include "engine/play/search_choice.h"
 #include "evaluator/players/engine_settings.h"
 #include "evaluator/players/player.h"
 
@@ -15,7 +15,7 @@ namespace twinzero {
 
 // A description from which any number of like players can be made.
 struct PlayerSpec {
-  enum class Kind { kRandom, kNetwork, kRun, kEngine };
+  enum class Kind { kRandom, kNetwork, kRun, kEngine, kRung };
 
   Kind kind = Kind::kRandom;
   PlayerSettings settings;
@@ -24,12 +24,13 @@ struct PlayerSpec {
   std::string generation = "best";  // Of a run: "best", "latest" or a number.
   // The caller must fill this in for a run. For a file, it saves MakePlayer from loading it.
   std::shared_ptr<const Network> network;
-  PuctSettings puct;
+  SearchChoice search;
+  int rung = 0;  // Its place on the ladder, from 0.
   EngineSettings engine;
 };
 
 // Reads SOURCE[,KEY=VALUE...], as docs/matches.md describes it:
-//   random    best.net,movetime=100    runs/chess@40    stockfish,nodes=500,option.Skill Level=3
+//   random    best.net,movetime=100    runs/chess@40    rung:9    stockfish,option.Skill Level=3
 // What the text does not set comes from `defaults`; any limit in it replaces all of theirs.
 absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text,
                                            const PlayerSettings& defaults = {});

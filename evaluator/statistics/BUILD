@@ -14,6 +14,7 @@ unity_library(
         "elo.h",
         "groups.h",
         "pair_counts.h",
+        "rung_beliefs.h",
         "sprt.h",
     ],
     visibility = [
@@ -21,5 +22,8 @@ unity_library(
         "//evaluator:__subpackages__",
         "//trainer:__subpackages__",
     ],
-    deps = ["//base"],
+    deps = [
+        "//base",
+        "//common/rating:scale",
+    ],
 )

@@ -25,3 +25,13 @@ copy_run() {
   copy=$scratch/run
   cp -R -- "$1/." "$copy"
 }
+
+# Plays a match, one game on each core unless the arguments say otherwise, and prints its JSON.
+match() {
+  "${TWINZERO:-$programs/twinzero}" match --quiet --json --concurrency "$(nproc)" "$@"
+}
+
+# A head-to-head figure of the match's JSON on standard input, rounded. They come last in it.
+figure() {
+  json_numbers "$1" | tail -1 | awk -v scale="${2:-1}" '{ printf "%.0f\n", $1 * scale }'
+}

@@ -24,6 +24,12 @@ Json WorkersJson(const Live& live) {
   return workers;
 }
 
+// Both keys are null if there is no rating.
+Json RatingJson(const std::optional<ScaleRating>& rating) {
+  return {{"rating", rating ? Json(rating->rating) : Json()},
+          {"rating_error", rating ? Json(rating->error) : Json()}};
+}
+
 }  // namespace
 
 uint64_t DiskBytes(const Path& run) {
@@ -47,6 +53,7 @@ Json RunJson(const RunSnapshot& run, const Live& live) {
                   {"games", player.games}};
     if (player.anchor.empty()) {
       entry["generation"] = player.generation;
+      entry.update(RatingJson(player.rating));
     } else {
       entry["anchor"] = player.anchor;
     }
@@ -60,37 +67,46 @@ Json RunJson(const RunSnapshot& run, const Live& live) {
                      {"changes", call.changes}});
   }
   const Verdict verdict = JudgeRun(run, live, IdleTime(run));
-  return {
-      {"run_id", run.id},
-      {"game", run.config.game()},
-      {"move_limit", run.config.move_limit()},
-      {"games", tally.games()},
-      {"positions", tally.positions()},
-      {"rejected_games", tally.rejected()},
-      {"endings", std::map<std::string, int64_t>(tally.endings().begin(), tally.endings().end())},
-      {"declined_resignations", tally.declined_resignations()},
-      {"wrong_resignations", tally.wrong_resignations()},
-      {"generation", run.newest().generation},
-      {"steps", run.newest().steps},
-      {"seconds", run.newest().seconds},
-      {"value_loss", run.newest().losses.value},
-      {"policy_loss", run.newest().losses.policy},
-      {"best_generation", run.standings.best},
-      {"best_confirmed", run.standings.confirmed},
-      {"league_games", run.standings.games},
-      {"ratings", ratings},
-      {"seed", run.config.seed()},
-      {"core_seconds", run.newest().core_seconds},
-      {"calls", calls},
-      {"stale_games", tally.stale_games()},
-      {"pinned_generations", run.pinned_generations},
-      {"disk_bytes", DiskBytes(run.folder.root)},
-      {"live", live.has_value()},
-      {"learner_load", live ? Json(live->learner().load()) : Json()},
-      {"search_depth", live ? Json(live->learner().depth()) : Json()},
-      {"workers", WorkersJson(live)},
-      {"verdict", verdict.name},
-      {"verdict_reason", verdict.reason}};
+  Json status = RatingJson(run.standings.rating);
+  status["nearest_engine"] = status["nearest_engine_rating"] = Json();
+  if (run.standings.rating) {
+    const PublicEngine& nearest = NearestPublicEngine(run.rules.game, run.standings.rating->rating);
+    status["nearest_engine"] = nearest.name;
+    status["nearest_engine_rating"] = nearest.rating;
+  }
+  status.update(
+      {{"run_id", run.id},
+       {"game", run.config.game()},
+       {"move_limit", run.config.move_limit()},
+       {"games", tally.games()},
+       {"positions", tally.positions()},
+       {"rejected_games", tally.rejected()},
+       {"endings", std::map<std::string, int64_t>(tally.endings().begin(), tally.endings().end())},
+       {"declined_resignations", tally.declined_resignations()},
+       {"wrong_resignations", tally.wrong_resignations()},
+       {"generation", run.newest().generation},
+       {"steps", run.newest().steps},
+       {"seconds", run.newest().seconds},
+       {"value_loss", run.newest().losses.value},
+       {"policy_loss", run.newest().losses.policy},
+       {"best_generation", run.standings.best},
+       {"best_confirmed", run.standings.confirmed},
+       {"league_games", run.standings.games},
+       {"ladder_games", run.standings.ladder_games},
+       {"ratings", ratings},
+       {"seed", run.config.seed()},
+       {"core_seconds", run.newest().core_seconds},
+       {"calls", calls},
+       {"stale_games", tally.stale_games()},
+       {"pinned_generations", run.pinned_generations},
+       {"disk_bytes", DiskBytes(run.folder.root)},
+       {"live", live.has_value()},
+       {"learner_load", live ? Json(live->learner().load()) : Json()},
+       {"search_depth", live ? Json(live->learner().depth()) : Json()},
+       {"workers", WorkersJson(live)},
+       {"verdict", verdict.name},
+       {"verdict_reason", verdict.reason}});
+  return status;
 }
 
 Json DiscoveriesJson(const RunSnapshot& run) {

@@ -26,6 +26,12 @@ std::string FormatMetrics(Hub& hub) {
                           "twinzero_%1$s %4$.15g\n",
                           name, help, name.ends_with("_total") ? "counter" : "gauge", value);
   };
+  const LeagueStandings standings = hub.WithLeague([](League& each) { return each.Standings(); });
+  if (standings.rating) {
+    add("rating", standings.rating->rating, "The best generation's, on the fixed scale.");
+    add("rating_error", standings.rating->error, "Half the width of its 95% interval.");
+  }
+
   const proto::Tally tally = hub.store().tally();
   add("games_total", tally.games(), "Games stored, over the whole run.");
   add("positions_total", tally.positions(), "Positions stored, over the whole run.");
@@ -63,8 +69,8 @@ std::string FormatMetrics(Hub& hub) {
   add("worst_network_lag", lag, "The most generations that any worker is behind.");
   add("network_sent_bytes_total", hub.network_bytes_sent(), "Networks sent to clients.");
 
-  const LeagueStandings standings = hub.WithLeague([](League& each) { return each.Standings(); });
-  add("league_games_total", standings.games, "Games played by evaluators.");
+  add("league_games_total", standings.games, "Games played by evaluators, but for the rungs'.");
+  add("ladder_games_total", standings.ladder_games, "Games against the rungs.");
   add("best_generation", standings.best, "The generation that would be exported.");
   for (const RatedPlayer& player : standings.players) {
     if (player.generation == standings.best) add("best_elo", player.elo, "Over generation 0.");

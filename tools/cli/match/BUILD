@@ -15,6 +15,7 @@ unity_library(
         "report_json.cc",
         "setup.cc",
         "setup.h",
+        "tune.cc",
     ],
     deps = [
         "//base:stop_signal",

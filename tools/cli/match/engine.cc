@@ -10,17 +10,19 @@ class PlayEngine : public Command {
  public:
   std::vector<Option> Options() override {
     return {{"--net", &net_, "The network to play with (default: the shipped ones)"},
+            {"--constants", &constants_, "List the searches' constants among the options"},
             device_.option()};
   }
 
   absl::Status Run() override {
     RETURN_IF_ERROR(device_.Apply().status());
-    protocol::Converse({net_, protocol::ProgramFolder()});
+    protocol::Converse({net_, protocol::ProgramFolder()}, constants_);
     return absl::OkStatus();
   }
 
  private:
   std::string net_;
+  bool constants_ = false;
   DeviceOption device_;
 };
 

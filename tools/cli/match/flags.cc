@@ -18,9 +18,10 @@ std::vector<Option> MatchFlags::Options() {
   return {
       {"PLAYER", &players,
        "Two or more, each SOURCE[,KEY=VALUE...]. A source is a network file, a run folder "
-       "(DIR, DIR@latest or DIR@GENERATION), a UCI or UCCI engine, or 'random'. Keys for any "
-       "player: name, nodes, movetime, tc, threads, hash, chase=draw (its losses by perpetual "
-       "chase count as draws). For engines also: depth, option.NAME, arg, dir, "
+       "(DIR, DIR@latest or DIR@GENERATION), a UCI or UCCI engine, rung:N of the rating ladder, or "
+       "'random'. Keys: name, nodes, depth, movetime, tc, threads, hash, chase=draw (its losses by "
+       "perpetual chase count as draws). For networks also: search=auto|alphabeta|mcts, and the "
+       "searches' constants. For engines also: option.NAME, arg, dir, "
        "protocol=uci|ucci, ranks=0-9|1-10, time-unit=s|ms",
        true},
       {"--game", &game, "chess or xiangqi; needed unless a network or a run plays"},
@@ -34,7 +35,8 @@ std::vector<Option> MatchFlags::Options() {
 
       Number("--nodes", &nodes, 1, MoveLimits::kMaxNodes,
              "Nodes a move, for players without limits of their own (1000 if no limit is given)"),
-      Number("--depth", &depth, 1, MoveLimits::kMaxDepth, "Likewise, depth; for engines only"),
+      Number("--depth", &depth, 1, MoveLimits::kMaxDepth,
+             "Likewise, depth; for engines and search=alphabeta"),
       Number("--movetime", &move_time, 1, MoveLimits::kMaxMilliseconds,
              "Likewise, milliseconds a move"),
       {"--tc", &clock, "Likewise, a clock: [MOVES/]SECONDS[+INCREMENT], such as 10+0.1"},

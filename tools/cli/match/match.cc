@@ -57,14 +57,8 @@ class Match final : public Command {
     ASSIGN_OR_RETURN(MatchPlan plan, PlanOf(flags_, sprt.has_value()));
     ASSIGN_OR_RETURN(const Notation notation,
                      ParseNotation(plan.play.rules.game, flags_.pgn_notation));
-    MatchTerms terms;
-    if (!flags_.resume.empty()) {
-      ASSIGN_OR_RETURN(terms, TermsOf(flags_, plan));
-    }
     Standings standings(plan.schedule());
-    ASSIGN_OR_RETURN(Journal journal,
-                     Journal::Open(flags_.resume, flags_.pgn, terms,
-                                   [&](const GameSummary& game) { standings.Add(game); }));
+    ASSIGN_OR_RETURN(Journal journal, OpenJournal(plan, standings));
     if (standings.games() > 0) std::cerr << "Resuming after " << standings.games() << " games\n";
     RETURN_IF_ERROR(OpenEngineLog(plan));
     WarnIfCrowded(plan);
@@ -106,6 +100,29 @@ class Match final : public Command {
   }
 
  private:
+  // A match that began when MCTS was the only search goes on with it, so the plan may change.
+  absl::StatusOr<Journal> OpenJournal(MatchPlan& plan, Standings& standings) const {
+    const auto open = [&](const MatchPlan& played) -> absl::StatusOr<Journal> {
+      MatchTerms terms;
+      if (!flags_.resume.empty()) {
+        ASSIGN_OR_RETURN(terms, TermsOf(flags_, played));
+      }
+      return Journal::Open(flags_.resume, flags_.pgn, terms,
+                           [&](const GameSummary& game) { standings.Add(game); });
+    };
+    absl::StatusOr<Journal> journal = open(plan);
+    if (journal.ok()) return journal;
+    MatchPlan by_mcts = plan;
+    for (PlayerSpec& player : by_mcts.players) {
+      if (player.search.kind == SearchKind::kAuto) player.search.kind = SearchKind::kMcts;
+    }
+    absl::StatusOr<Journal> older = open(by_mcts);
+    if (!older.ok()) return journal;
+    std::cerr << "This match began with search=mcts, and goes on with it\n";
+    plan = std::move(by_mcts);
+    return older;
+  }
+
   GameHeading Heading(const MatchPlan& plan, const Fixture& fixture) const {
     return {flags_.event,
             absl::StrCat(fixture.round + 1),

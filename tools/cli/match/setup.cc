@@ -142,10 +142,17 @@ absl::Status AddPlayerTerms(const PlayerSpec& player, const std::string& prefix,
   if (player.network != nullptr) {
     const std::string bytes = player.network->Serialise();
     terms[prefix + "network"] = ContentsName(bytes.size(), absl::ComputeCrc32c(bytes));
-    for (const PuctField& field : kPuctFields) {
-      terms[absl::StrCat(prefix, field.name)] = absl::StrCat(player.puct.*field.member);
+    const SearchKind search =
+        player.search.Resolve(*player.network, settings.limits.nodes, settings.limits.depth);
+    // Files from before there was a choice of search name none, and mean MCTS.
+    if (search != SearchKind::kMcts) terms[prefix + "search"] = SearchName(search);
+    for (const SearchConstant& constant : AllSearchConstants()) {
+      if (constant.search != search) continue;
+      terms[absl::StrCat(prefix, constant.name)] =
+          absl::StrCat(player.search.constants.Get(constant));
     }
   }
+  if (player.kind == Kind::kRung) terms[prefix + "rung"] = absl::StrCat(player.rung);
   if (player.kind != Kind::kEngine) return absl::OkStatus();
   const EngineSettings& engine = player.engine;
   ASSIGN_OR_RETURN(terms[prefix + "program"], FileContentsName(engine.argv[0]));

@@ -9,6 +9,7 @@ unity_library(
     ]),
     visibility = ["//:front_ends"],
     deps = [
+        "//base:cores",
         "//base:stop_signal",
         "//base/subprocess",
         "//evaluator/match:tournament",
@@ -17,6 +18,7 @@ unity_library(
         "//trainer/learner",
         "//trainer/replay",
         "//trainer/store:run_reader",
+        "@conda//:json",
     ],
     alwayslink = True,
 )

@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "base/stop_signal.h"
+#include "evaluator/match/rating_match.h"
 #include "evaluator/match/runner.h"
 #include "evaluator/match/standings.h"
 #include "evaluator/statistics/groups.h"
@@ -24,6 +25,7 @@ struct Entrant {
   std::string group;
   RunSnapshot run;
   GenerationFacts chosen;
+  std::optional<ScaleRating> rating = {};
 };
 
 absl::StatusOr<Entrant> ReadEntrant(const std::string& argument) {
@@ -55,11 +57,14 @@ absl::StatusOr<GenerationFacts> GenerationAt(const RunSnapshot& run, double core
 
 void PrintTable(const std::vector<Entrant>& entrants, const Ratings& ratings) {
   std::map<std::string, std::vector<int>> members;
-  std::cout << "  Elo   95%  Generation  Core-seconds  Run\n";
+  std::cout << "Rating   95%   Elo   95%  Generation  Core-seconds  Run\n";
   for (int index = 0; index < std::ssize(entrants); ++index) {
     const Entrant& entrant = entrants[index];
     members[entrant.group].push_back(index);
-    std::cout << absl::StrFormat("%+5.0f %5.0f %11d %13.0f  %s\n", ratings.Elo(index),
+    std::cout << (entrant.rating ? absl::StrFormat("%6.0f %5.0f ", entrant.rating->rating,
+                                                   entrant.rating->error)
+                                 : "     -     - ")
+              << absl::StrFormat("%+5.0f %5.0f %11d %13.0f  %s\n", ratings.Elo(index),
                                  ratings.Error(index), entrant.chosen.generation,
                                  entrant.chosen.core_seconds, entrant.run.folder.root.string());
   }
@@ -85,8 +90,12 @@ class Compare : public Command {
              false,
              {{0, 1e15}}},
             device_.option(),
-            {"--games", &games_, "Games between each two runs", false, {{2, 1e6}}},
-            {"--nodes", &nodes_, "Simulations a move", false, {{1, 1e9}}},
+            {"--games",
+             &games_,
+             "Games between each two runs, and of each against the rungs",
+             false,
+             {{2, 1e6}}},
+            {"--nodes", &nodes_, "Nodes a move between runs", false, {{1, 1e9}}},
             {"--movetime",
              &movetime_,
              "Milliseconds a move instead, for networks of different sizes",
@@ -125,12 +134,22 @@ class Compare : public Command {
     }
 
     CatchStopSignals();
-    std::cerr << "Playing " << plan.games() << " games\n";
+    std::cerr << "Playing " << plan.games() << " games, and " << 2 * plan.rounds * entrants.size()
+              << " against the rungs\n";
     Standings standings(plan.schedule());
-    const absl::Status status = RunMatch(plan, 0, [&](int64_t, const PlayedGame& game) {
+    absl::Status status = RunMatch(plan, 0, [&](int64_t, const PlayedGame& game) {
       standings.Add(GameSummary::Of(game));
       return true;
     });
+    for (size_t index = 0; index < entrants.size() && status.ok(); ++index) {
+      const absl::StatusOr<RatingResult> result = RateNetwork(
+          plan.players[index].network,
+          {.concurrency = concurrency_,
+           .stop = StopRequested,
+           .enough = [&](const RatingResult& so_far) { return so_far.games >= games_; }});
+      status = result.status();
+      if (result.ok()) entrants[index].rating = result->rating;
+    }
     if (standings.games() > 0)
       PrintTable(entrants, FitRatings(entrants.size(), standings.pairings()));
     return status;

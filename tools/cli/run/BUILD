@@ -9,6 +9,7 @@ unity_library(
     ]),
     visibility = ["//:front_ends"],
     deps = [
+        "//base:cores",
         "//base:stop_signal",
         "//base/subprocess",
         "//common:health_server",

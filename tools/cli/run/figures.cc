@@ -30,8 +30,18 @@ std::string EndingsText(const proto::Tally& now, const proto::Tally& before, int
   return text.empty() ? "-" : text;
 }
 
-std::string RatingText(const RatedPlayer& player) {
+std::string RatingText(const std::optional<ScaleRating>& rating) {
+  return rating ? absl::StrFormat("%4.0f ±%-4.0f", rating->rating, rating->error) : "   -      ";
+}
+
+std::string EloText(const RatedPlayer& player) {
   return absl::StrFormat("%+5.0f ±%-3.0f", player.elo, player.error);
+}
+
+std::string RatingSentence(GameId game, const ScaleRating& rating) {
+  const PublicEngine& nearest = NearestPublicEngine(game, rating.rating);
+  return absl::StrCat(rating.Text(), " on the fixed scale; the nearest public engine is ",
+                      nearest.name, ", at ", nearest.rating);
 }
 
 const RatedPlayer* Leader(const LeagueStandings& standings) {

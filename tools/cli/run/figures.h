@@ -16,8 +16,13 @@ std::string ClockText(double seconds);
 // shares.
 std::string EndingsText(const proto::Tally& now, const proto::Tally& before, int most);
 
-// "+1520 ±85".
-std::string RatingText(const RatedPlayer& player);
+// For tables, both ten characters wide: "2410 ±35" on the fixed scale, and "+1520 ±85" over
+// generation 0.
+std::string RatingText(const std::optional<ScaleRating>& rating);
+std::string EloText(const RatedPlayer& player);
+
+// The rating, and the public engine that is nearest to it.
+std::string RatingSentence(GameId game, const ScaleRating& rating);
 
 // The best generation's entry, or failing that the newest rated one's; null if there is none.
 const RatedPlayer* Leader(const LeagueStandings& standings);

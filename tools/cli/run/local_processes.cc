@@ -1,11 +1,8 @@
 #include "tools/cli/run/local_processes.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <csignal>
 #include <iostream>
-#include <thread>
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
@@ -27,12 +24,6 @@ absl::StatusOr<Path> OwnProgram() {
     return path;
   }();
   return kProgram;
-}
-
-int AvailableCores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
-  return std::max<int>(std::thread::hardware_concurrency(), 1);
 }
 
 absl::Status LocalProcesses::Start(std::vector<std::string> arguments) {

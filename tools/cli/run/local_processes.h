@@ -13,9 +13,6 @@ namespace twinzero {
 // The running program's file.
 absl::StatusOr<Path> OwnProgram();
 
-// How many cores this process may run on.
-int AvailableCores();
-
 // Keeps some copies of this program running. They die with this object or this process.
 class LocalProcesses {
  public:

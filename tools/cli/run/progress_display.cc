@@ -27,22 +27,20 @@ void ProgressDisplay::Update() {
   if (now - last_row_ < std::clamp((now - start_) / 10, absl::Seconds(2), absl::Seconds(30)))
     return;
   if (rows_++ % kRowsPerHeading == 0) {
-    std::cerr << absl::StrFormat("%7s %5s %9s %11s %10s %11s  %-10s  %s\n", end_ ? "left" : "time",
-                                 "gen", "games", "positions/s", "value loss", "policy loss",
-                                 "rating", "games end by");
+    std::cerr << absl::StrFormat("%7s  %-10s %5s %9s %11s %10s %11s  %s\n", end_ ? "left" : "time",
+                                 "rating", "gen", "games", "positions/s", "value loss",
+                                 "policy loss", "games end by");
   }
   const GenerationFacts facts = trainer_.Facts();
   const proto::Tally tally = trainer_.hub().store().tally();
   const LeagueStandings standings =
       trainer_.hub().WithLeague([](League& league) { return league.Standings(); });
-  const RatedPlayer* leader = Leader(standings);
-  std::cerr << absl::StrFormat("%7s %5d %9d %11.0f %10.3f %11.3f  %-10s  %s\n",
+  std::cerr << absl::StrFormat("%7s  %s %5d %9d %11.0f %10.3f %11.3f  %s\n",
                                ClockText(absl::ToDoubleSeconds(end_ ? *end_ - now : now - start_)),
-                               facts.generation, tally.games(),
+                               RatingText(standings.rating), facts.generation, tally.games(),
                                static_cast<double>(tally.positions() - last_tally_.positions()) /
                                    absl::ToDoubleSeconds(now - last_row_),
                                facts.losses.value, facts.losses.policy,
-                               leader != nullptr ? RatingText(*leader) : "-",
                                EndingsText(tally, last_tally_, 3));
   last_row_ = now;
   last_tally_ = tally;

@@ -1,5 +1,6 @@
 // `twinzero status`: what a run has done so far.
 #include <iostream>
+#include <map>
 #include <ranges>
 
 #include "absl/strings/str_format.h"
@@ -39,6 +40,9 @@ void PrintText(const RunSnapshot& run, const Live& live) {
     std::cout << absl::StrFormat("%-13s %s\n", name, text);
   };
   line("Run", absl::StrCat(run.id, ", ", run.config.game()));
+  line("Rating", run.standings.rating
+                     ? RatingSentence(run.rules.game, *run.standings.rating)
+                     : "none yet; training measures it, and so does `twinzero strength`");
   const Verdict verdict = JudgeRun(run, live, IdleTime(run));
   line("Verdict", absl::StrCat(verdict.name, ". ", verdict.reason));
   line("Games",
@@ -66,11 +70,14 @@ void PrintText(const RunSnapshot& run, const Live& live) {
     PrintWorkers(*live);
   }
   if (run.standings.players.empty()) return;
-  std::cout << absl::StrFormat("\n%12s  %-10s %7s\n", "Generation", "Elo (95%)", "Games");
+  std::cout << absl::StrFormat("\n%12s  %-10s  %-10s %7s\n", "Generation", "Rating", "Elo (95%)",
+                               "Games");
   for (const RatedPlayer& player : run.standings.players) {
     std::cout << absl::StrFormat(
-        "%12s  %s %7d%s\n", player.anchor.empty() ? absl::StrCat(player.generation) : player.anchor,
-        RatingText(player), player.games, player.generation == run.standings.best ? "  best" : "");
+        "%12s  %s  %s %7d%s\n",
+        player.anchor.empty() ? absl::StrCat(player.generation) : player.anchor,
+        RatingText(player.rating), EloText(player), player.games,
+        player.generation == run.standings.best ? "  best" : "");
   }
 }
 
@@ -96,15 +103,22 @@ void PrintDiscoveries(const Json& found) {
 
 void PrintCsv(const RunSnapshot& run) {
   std::cout << "generation,seconds,core_seconds,games,positions,steps,value_loss,policy_loss,elo,"
-               "elo_error,held_out_value_loss,held_out_policy_loss\n";
+               "elo_error,held_out_value_loss,held_out_policy_loss,rating,rating_error\n";
+  std::map<int64_t, std::string> ratings;
+  for (const RatedPlayer& player : run.standings.players) {
+    if (!player.rating) continue;
+    ratings[player.generation] =
+        absl::StrFormat("%.1f,%.1f", player.rating->rating, player.rating->error);
+  }
   for (const GenerationFacts& facts : run.history) {
     std::cout << absl::StrFormat(
-        "%d,%.1f,%.1f,%d,%d,%d,%.4f,%.4f,%s,%s\n", facts.generation, facts.seconds,
+        "%d,%.1f,%.1f,%d,%d,%d,%.4f,%.4f,%s,%s,%s\n", facts.generation, facts.seconds,
         facts.core_seconds, facts.games, facts.positions, facts.steps, facts.losses.value,
         facts.losses.policy,
         facts.elo ? absl::StrFormat("%.1f,%.1f", *facts.elo, facts.elo_error) : ",",
         facts.held_out ? absl::StrFormat("%.4f,%.4f", facts.held_out->value, facts.held_out->policy)
-                       : ",");
+                       : ",",
+        ratings.try_emplace(facts.generation, ",").first->second);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "base/cores.h"
 #include "base/stop_signal.h"
 #include "common/config.h"
 #include "tools/cli/device_option.h"
@@ -141,6 +142,10 @@ class Train : public Command {
     const GenerationFacts facts = trainer.Facts();
     const LeagueStandings standings =
         trainer.hub().WithLeague([](League& league) { return league.Standings(); });
+    if (standings.rating) {
+      std::cout << "The run's rating is "
+                << RatingSentence(trainer.hub().rules().game, *standings.rating) << ".\n";
+    }
     std::cout << "After " << ClockText(facts.seconds) << " the run has " << facts.games
               << " games, " << facts.positions << " positions and " << facts.generation
               << " generations.\nThe best is generation " << standings.best

@@ -5,6 +5,8 @@ export interface Rating {
   anchor?: string;
   elo: number;
   error: number;
+  rating?: number | null;
+  rating_error?: number | null;
 }
 
 export interface Point {
@@ -29,6 +31,10 @@ export interface Worker {
 export interface Run {
   game: GameName;
   live: boolean;
+  rating: number | null;
+  rating_error: number | null;
+  nearest_engine: string | null;
+  nearest_engine_rating: number | null;
   verdict: string;
   verdict_reason: string;
   games: number;

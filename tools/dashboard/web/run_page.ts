@@ -39,6 +39,16 @@ function refresh(place: HTMLElement, fresh: HTMLElement) {
   if (focused) fresh.focus({ preventScroll: true });
 }
 
+function ratingLine(run: Run): HTMLElement {
+  if (run.rating === null) return h("p", { id: "rating" }, "No rating on the fixed scale yet.");
+  return h(
+    "p",
+    { id: "rating" },
+    h("strong", {}, `Rating ${whole(run.rating)} ± ${whole(run.rating_error ?? 0)}`),
+    ` The nearest public engine is ${run.nearest_engine}, at ${whole(run.nearest_engine_rating ?? 0)}. A random mover is 0.`,
+  );
+}
+
 function summary(run: Run): HTMLElement {
   const time =
     run.seconds < 120
@@ -49,6 +59,7 @@ function summary(run: Run): HTMLElement {
   return h(
     "div",
     {},
+    ratingLine(run),
     h("h2", { id: "verdict", "data-verdict": run.verdict }, capitalised(run.verdict)),
     h("p", {}, run.verdict_reason),
     note(
@@ -73,13 +84,14 @@ export function runPage(first: Run, leaving: AbortSignal): HTMLElement {
     refresh(workers, workersTable(run));
     refresh(cross, crossTable(run));
     const rated = run.ratings.filter((player) => player.anchor === undefined);
+    // A run that has not met the rungs has only its own scale.
     rating.draw(
       rated.map((player) => player.generation ?? 0),
       [
         {
-          label: "Elo (95%)",
-          values: rated.map((player) => Math.round(player.elo)),
-          errors: rated.map((player) => player.error),
+          label: run.rating === null ? "Elo over generation 0 (95%)" : "Rating (95%)",
+          values: rated.map((player) => Math.round(player.rating ?? player.elo)),
+          errors: rated.map((player) => player.rating_error ?? player.error),
         },
       ],
     );

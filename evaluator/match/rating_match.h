@@ -1,0 +1,42 @@
+#ifndef EVALUATOR_MATCH_RATING_MATCH_H_
+#define EVALUATOR_MATCH_RATING_MATCH_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "common/rating/scale.h"
+#include "evaluator/players/player_spec.h"
+#include "evaluator/statistics/pair_counts.h"
+
+// Placing a network on the fixed scale, by games against the rungs.
+namespace twinzero {
+
+// The two players of such a game. The network plays as common/rating/scale.h says.
+PlayerSpec RatedSpec(std::shared_ptr<const Network> network);
+PlayerSpec RungSpec(int rung);
+
+struct RatingResult {
+  ScaleRating rating;
+  int64_t games = 0;
+  std::map<int, PairCounts> pairs;  // The network's, by rung.
+};
+
+struct RatingPlan {
+  int concurrency = 1;
+  uint64_t seed = 1;
+  StopCheck stop = {};
+  // Asked after each pair whether the result so far is enough.
+  std::function<bool(const RatingResult&)> enough;
+};
+
+// Plays the rungs nearest to the rating so far. The games do not depend on the concurrency. Fails
+// with Cancelled if the stop check fires.
+absl::StatusOr<RatingResult> RateNetwork(const std::shared_ptr<const Network>& network,
+                                         const RatingPlan& plan);
+
+}  // namespace twinzero
+
+#endif  // EVALUATOR_MATCH_RATING_MATCH_H_

@@ -111,6 +111,12 @@ TEST(Pipeline, RunsOfAFixedSizeCanBeComparedAndMeasured) {
   const Finished compared =
       Call({"compare", "a=" + first.folder, "b=" + second.folder, "--games", "4", "--nodes", "8"});
   EXPECT_TRUE(compared.ok && absl::StrContains(compared.output, "b leads a by")) << compared.output;
+  EXPECT_TRUE(absl::StrContains(compared.output, "\nRating ")) << compared.output;
+  const Json strength = Json::parse(
+      Call({"strength", first.folder + "@0", "--error", "200", "--json", "--quiet"}).output);
+  EXPECT_LE(strength.at("rating_error"), 200);
+  EXPECT_LT(strength.at("rating"), strength.at("nearest_engine_rating"));
+  EXPECT_EQ(strength.at("generation"), 0);
 
   const Path folder = FreshFolder() / "engine";
   // The export takes the engine from beside the program, as tools/build leaves them.

@@ -79,8 +79,15 @@ TEST(Stored, EachRunOpensWhole) {
 
 TEST(Stored, ATowersRunKeepsItsHistoryAndLeagueGamesAndResumes) {
   const Path folder = Unpack("v2"), run = folder / "run";
-  EXPECT_EQ(Call({"status", "--run", run, "--csv"}).output,
-            Must(ReadFile(folder / "status.csv", 1 << 20)));
+  // Columns may be added at the end.
+  const std::vector<std::string> rows =
+      absl::StrSplit(Call({"status", "--run", run, "--csv"}).output, '\n');
+  const std::vector<std::string> stored =
+      absl::StrSplit(Must(ReadFile(folder / "status.csv", 1 << 20)), '\n');
+  ASSERT_EQ(rows.size(), stored.size());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    EXPECT_TRUE((rows[row] + ",").starts_with(stored[row] + ",")) << rows[row];
+  }
   const Json before = StatusOf(run);
   EXPECT_EQ(Must(ReadMatchGames({run}, 0, 1000)).size(), before.at("league_games"));
   const Finished resumed = Call({"train", "--run", run, "--minutes=0", "--no-evaluator"});
@@ -103,6 +110,19 @@ TEST(Stored, ARunResumesAndTakesTheGamesLeftInASpool) {
   EXPECT_TRUE(Succeeds(*trainer));
   constexpr int kSpooled = 3;
   EXPECT_EQ(StatusOf(run).at("games"), before.at("games").get<int>() + kSpooled + 1);
+}
+
+TEST(Stored, ARunFromBeforeTheFixedScaleGetsARatingWhenResumed) {
+  for (const char* version : {"v1", "v2"}) {
+    SCOPED_TRACE(version);
+    const Path run = Unpack(version) / "run";
+    EXPECT_TRUE(StatusOf(run).at("rating").is_null());
+    const auto trainer = Start({"train", "--run", run, "--threads", "1"});
+    EXPECT_TRUE(Eventually([&] { return StatusOf(run).at("rating").is_number(); }));
+    trainer->Signal(SIGINT);
+    EXPECT_TRUE(Succeeds(*trainer));
+    EXPECT_GT(StatusOf(run).at("rating_error"), 0);
+  }
 }
 
 TEST(Stored, AMatchResumes) {

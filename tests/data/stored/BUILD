@@ -1,5 +1,5 @@
 filegroup(
     name = "stored",
-    srcs = glob(["v*/**"]),
+    srcs = ["rungs.tsv"] + glob(["v*/**"]),
     visibility = ["//tests:__subpackages__"],
 )

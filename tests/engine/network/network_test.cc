@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "engine/network/accumulator.h"
 #include "engine/network/evaluate.h"
 #include "engine/network/safetensors.h"
 #include "hwy/targets.h"
@@ -92,6 +93,33 @@ TYPED_TEST(Encoding, EveryInstructionSetGivesTheSameOutputs) {
     hwy::SetSupportedTargetsForTest(0);
     ASSERT_NEAR(value.value, expected_value.value, 1e-5);
     for (int move = 0; move < moves.size(); ++move) ASSERT_NEAR(logits[move], expected[move], 1e-5);
+  }
+}
+
+TYPED_TEST(Encoding, WholeNumberOutputsAreEqualHoweverTheyAreComputed) {
+  const auto network = RandomNetwork(RulesOf<TypeParam>().game, 3);
+  const QuantisedWeights& weights = network->weights();
+  Accumulator accumulator(weights);
+  for (const TypeParam& position : RandomPositions<TypeParam>(1, 3)) {
+    const MoveList moves = position.LegalMoves();
+    Inputs inputs;
+    MoveFeatures features;
+    Encode(position, moves, inputs, features);
+    const ValueLogits value = ComputeValueLogits(weights, inputs);
+    ASSERT_EQ(accumulator.Evaluate(inputs), value);
+    MoveScores fractions;
+    MoveLogits logits, plain_logits;
+    ComputeLogits(weights, inputs, features, fractions);
+    ComputeLogits(weights, inputs, features, logits);
+    hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
+    const ValueLogits plain_value = ComputeValueLogits(weights, inputs);
+    ComputeLogits(weights, inputs, features, plain_logits);
+    hwy::SetSupportedTargetsForTest(0);
+    ASSERT_EQ(plain_value, value);
+    for (int move = 0; move < moves.size(); ++move) {
+      ASSERT_EQ(plain_logits[move], logits[move]);
+      ASSERT_NEAR(1.0 * logits[move] / QuantisedWeights::kScale, fractions[move], 0.005);
+    }
   }
 }
 

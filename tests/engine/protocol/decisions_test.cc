@@ -99,6 +99,32 @@ TEST(TimeKeeper, WastesNoneOnForcedOrProvenMoves) {
   EXPECT_EQ(StopTime(0.4, 0.39, [](int, SearchReport& report) { report.solved = true; }), 20);
 }
 
+// The same for alpha-beta, whose iterations end every 10 ms.
+int DeepeningStopTime(double best_share, const std::function<void(int, SearchReport&)>& alter) {
+  return StopTime(best_share, 0, [&](int now, SearchReport& report) {
+    report.depth = now / 10;
+    alter(now, report);
+  });
+}
+
+TEST(TimeKeeper, EndsAlphaBetaWithAnIterationAndLaterIfItIsUnsettled) {
+  const auto steady = [](int, SearchReport&) {};
+  const int usual = DeepeningStopTime(0.5, steady);
+  EXPECT_EQ(usual % 10, 0);
+  EXPECT_LT(DeepeningStopTime(0.95, steady), usual);
+  EXPECT_GT(
+      DeepeningStopTime(
+          0.5, [](int now, SearchReport& report) { report.lines[0].moves = {Move(1, now / 10)}; }),
+      usual);
+  EXPECT_GT(
+      DeepeningStopTime(
+          0.5, [](int now, SearchReport& report) { report.lines[0].wdl.value = -0.002F * now; }),
+      usual);
+  EXPECT_EQ(DeepeningStopTime(0.5, [](int, SearchReport& report) { report.solved = true; }), 20);
+  // An iteration that never ends meets the hard limit.
+  EXPECT_EQ(DeepeningStopTime(0.1, [](int, SearchReport& report) { report.depth = 0; }), 300);
+}
+
 TEST(Depth, IsReachedExactlyAtItsSimulations) {
   for (int depth = 2; depth <= kMaxDepth; ++depth) {
     EXPECT_EQ(DepthForSimulations(SimulationsForDepth(depth)), depth);
@@ -121,6 +147,20 @@ TEST(Strength, HigherLevelsSearchLongerAndErrLess) {
   EXPECT_EQ(errors(kFullSkill), 0);
   lines[1].mate_plies = -2;
   EXPECT_EQ(errors(0), 0);
+}
+
+TEST(Strength, UnderAlphaBetaTooHigherLevelsErrLess) {
+  std::vector<SearchLine> lines = ReportAt(1, 0.6, 0.3).lines;
+  lines[0].prior = lines[1].prior = 0.5;
+  lines[1].wdl.value = -0.1;
+  Random random(1);
+  const auto errors = [&](int skill) {
+    int count = 0;
+    for (int trial = 0; trial < 2000; ++trial) count += ChooseLineByScore(lines, skill, random);
+    return count;
+  };
+  for (const int skill : {0, 7, 13}) EXPECT_GT(errors(skill), errors(skill + 7));
+  EXPECT_EQ(errors(kFullSkill), 0);
 }
 
 }  // namespace

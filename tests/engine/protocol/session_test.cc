@@ -138,6 +138,8 @@ TEST(Session, EveryGoGetsOneAnswerWhateverSurroundsIt) {
       "banmoves e2e4",
       "setoption name Threads value 3",
       "setoption name Hash value 1",
+      "setoption name Search value alphabeta",
+      "setoption name Search value auto",
       "setoption name Skill Level value 1",
       "setoption name MultiPV value 200",
       "setoption name UCI_Variant value xiangqi",
@@ -187,16 +189,28 @@ TEST(Program, RefusesBadArguments) {
   }
 }
 
-TEST(Program, StaysWithinHashWhenTheTreeOutgrowsIt) {
+// A change that is meant to leave the search alone must leave these alone.
+TEST(Program, BenchGivesItsSignature) {
+  for (const auto& [game, nodes] : {std::pair{"chess", 0}, {"xiangqi", 0}}) {
+    const auto engine =
+        StartEngine({"bench", "--net", absl::StrCat("networks/", game, ".safetensors")});
+    EXPECT_HAS(ReadThrough(*engine, game), absl::StrCat(": ", nodes, " nodes,"));
+    EXPECT_TRUE(ReadThrough(*engine, absl::StrCat(nodes, " nodes ")).ends_with(" nps\n"));
+  }
+}
+
+TEST(Program, StaysWithinHashWhenEitherSearchOutgrowsIt) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   GTEST_SKIP() << "Sanitizers take memory of their own.";
 #endif
   // Unbounded, these searches would need some hundreds of megabytes.
   const auto engine = StartEngine({});
-  for (const int megabytes : {24, 20, 16}) {
-    ASSERT_OK(
-        engine->Write(absl::StrCat("setoption name Hash value ", megabytes, "\ngo nodes 800000\n"),
-                      absl::Minutes(1)));
+  for (const auto& [search, megabytes] :
+       {std::pair{"mcts", 24}, {"alphabeta", 24}, {"mcts", 20}, {"alphabeta", 20}, {"mcts", 16}}) {
+    ASSERT_OK(engine->Write(
+        absl::StrCat("setoption name Search value ", search, "\nsetoption name Hash value ",
+                     megabytes, "\ngo nodes 800000\n"),
+        absl::Minutes(1)));
     EXPECT_EQ(After(ReadThrough(*engine, "bestmove"), "nodes"), "800000");
   }
   const File status =

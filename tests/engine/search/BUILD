@@ -22,3 +22,24 @@ cc_test(
         "//tests/support:fixtures",
     ],
 )
+
+# These two are apart, so that the search is not linked to the second's unoptimised copies of it.
+cc_test(
+    name = "alphabeta_test",
+    srcs = ["alphabeta_test.cc"],
+    deps = [
+        "//engine/search/alphabeta",
+        "//networks/ladder",
+        "//tests/support:fixtures",
+    ],
+)
+
+cc_test(
+    name = "alphabeta_parts_test",
+    srcs = ["alphabeta_parts_test.cc"],
+    deps = [
+        "//engine/search/alphabeta",
+        "//networks/ladder",
+        "//tests/support:fixtures",
+    ],
+)

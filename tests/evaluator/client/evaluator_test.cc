@@ -40,7 +40,9 @@ class FakeTrainer : public TrainerClient {
     const std::lock_guard lock(mutex_);
     if (absl::Status status = fault("assign"); !status.ok()) return status;
     if (request.urgent_only() && finals_when_resting) league.BeginFinals();
-    proto::Assignment assignment = league.Assign(request, absl::UnixEpoch());
+    proto::AssignmentRequest understood = request;
+    if (!knows_rungs) understood.clear_rating_version();
+    proto::Assignment assignment = league.Assign(understood, absl::UnixEpoch());
     if (assignment.pairs() > 0) assignments.push_back(assignment);
     return assignment;
   }
@@ -49,6 +51,7 @@ class FakeTrainer : public TrainerClient {
   absl::Status ReportMatch(const proto::MatchReport& report) override {
     const std::lock_guard lock(mutex_);
     EXPECT_OK(league.Report(report));
+    games_reported += report.games_size();
     absl::Status status = fault("report");
     reports += status.ok();
     return status;
@@ -87,6 +90,8 @@ class FakeTrainer : public TrainerClient {
     return absl::OkStatus();
   };
   bool finals_when_resting = false;
+  bool knows_rungs = false;
+  int games_reported = 0;  // As PGN.
   std::vector<proto::Assignment> assignments;
   std::atomic<int> reports = 0;
 };
@@ -98,6 +103,16 @@ TEST(Evaluator, PlaysBothGamesOnSeveralThreads) {
     EXPECT_GE(games, 24);
     EXPECT_EQ(trainer.league.Standings().games, games);
   }
+}
+
+TEST(Evaluator, PlaysTheRungsButReportsOnlyTheirResults) {
+  FakeTrainer trainer;
+  trainer.knows_rungs = true;
+  const int64_t games = Must(trainer.ServeUntil(3));
+  const LeagueStandings standings = trainer.league.Standings();
+  EXPECT_TRUE(standings.rating.has_value());
+  EXPECT_EQ(standings.games + standings.ladder_games, games);
+  EXPECT_EQ(trainer.games_reported, standings.games);
 }
 
 TEST(Evaluator, OutlastsAFailureOfEachCallAndCountsGamesOnce) {
@@ -173,6 +188,7 @@ TEST(Contest, RefusesAssignmentsThatAreOutOfRangeOrNameAnUnknownEngine) {
       {"out of range", [](Assignment& a) { a.mutable_first()->set_nodes(0); }},
       {"move limit", [](Assignment& a) { a.set_move_limit(50); }},
       {"no --engine", [](Assignment& a) { a.mutable_first()->set_anchor("stockfish"); }},
+      {"numbered from 0", [](Assignment& a) { a.mutable_second()->set_rung(99); }},
       {"cannot name", [](Assignment& a) { a.mutable_first()->set_anchor("./engine"); }},
   };
   for (const auto& [cause, make] : mistakes) {

@@ -4,6 +4,7 @@ unity_test(
     name = "league",
     size = "medium",
     srcs = [
+        "ladder_test.cc",
         "league_test.cc",
         "simulated_run.h",
         "simulation_test.cc",

@@ -25,6 +25,7 @@ struct SimulatedRun {
   int64_t newest() const { return std::ssize(strengths) - 1; }
 
   double Strength(const proto::LeaguePlayer& player) const {
+    if (player.has_rung()) return Ladder(kChess)[player.rung()].rating - rating_of_first;
     return player.anchor().empty() ? strengths.at(player.generation())
                                    : anchors.at(player.anchor());
   }
@@ -32,6 +33,7 @@ struct SimulatedRun {
   proto::Assignment Assign() {
     proto::AssignmentRequest request;
     for (const auto& [name, elo] : anchors) request.add_anchors(name);
+    request.set_rating_version(rating_version);
     return league.Assign(request, now);
   }
 
@@ -64,6 +66,8 @@ struct SimulatedRun {
   League league;
   std::vector<double> strengths = {0};
   std::map<std::string, double> anchors;  // Those that the evaluator has.
+  int rating_version = 0;                 // The evaluator's. With 0 it plays no rungs.
+  double rating_of_first = 0;             // Generation 0's, on the fixed scale.
   absl::Time now = absl::UnixEpoch();
   double owed = 0;
 };

@@ -60,9 +60,33 @@ TEST(PlayerSpec, NamesEachMistake) {
                                     {"cat,node=5", "the keys are"},
                                     {"cat,ranks=1", "0-9 or 1-10"},
                                     {"cat,name=a\nb", "one line"},
+                                    {"random,search=best", "auto, alphabeta or mcts"},
+                                    {"random,prune-bass=1", "the nearest is prune-base"},
+                                    {"random,prune-base=-1", "a whole number from 0"},
+                                    {"rung:top", "named by its number"},
+                                    {"rung:3,nodes=5", "its only key is name"},
                                     {"random,option.Hash=1", "not an engine"}}) {
     EXPECT_TRUE(absl::StrContains(ErrorOf(ParsePlayerSpec(text)), error)) << text;
   }
+}
+
+TEST(PlayerSpec, ARungMustBeOnTheLadder) {
+  EXPECT_OK(MakePlayer(Must(ParsePlayerSpec("rung:3")), {}).status());
+  EXPECT_TRUE(absl::StrContains(ErrorOf(MakePlayer(Must(ParsePlayerSpec("rung:99")), {})),
+                                "rungs, numbered from 0"));
+}
+
+TEST(PlayerSpec, AutoFollowsTheLimitUnlessOneSearchHasItsConstantsChanged) {
+  const auto search = [](const std::string& keys) {
+    const PlayerSpec spec = Must(ParsePlayerSpec("random," + keys));
+    return SearchName(spec.search.Resolve(*Network::Neutral({}), spec.settings.limits.nodes, 0));
+  };
+  EXPECT_EQ(search("movetime=5"), "alphabeta");
+  EXPECT_EQ(search("nodes=100000"), "alphabeta");
+  EXPECT_EQ(search("nodes=100"), "mcts");
+  EXPECT_EQ(search("nodes=100,search=alphabeta"), "alphabeta");
+  EXPECT_EQ(search("nodes=100,prune-base=1"), "alphabeta");
+  EXPECT_EQ(search("movetime=5,exploration=1"), "mcts");
 }
 
 std::unique_ptr<Player> Neutral(GameId game, const MoveLimits& limits) {
@@ -95,7 +119,14 @@ TEST(NetworkPlayer, HasAMoveWithNoTimeLeft) {
                                    MoveLimits{.move_time = absl::Milliseconds(1)}}) {
     EXPECT_TRUE(state->LegalMoves().Contains(Neutral(kXiangqi, limits)->Think(*state, {}).move));
   }
-  EXPECT_FALSE(MakeNetworkPlayer(Network::Neutral({}), {.limits = {.depth = 3}}).ok());
+}
+
+TEST(NetworkPlayer, TakesADepthOnlyUnderAlphaBeta) {
+  const PlayerSettings settings = {.limits = {.depth = 3}};
+  EXPECT_FALSE(MakeNetworkPlayer(Network::Neutral({}), settings).ok());
+  const auto player =
+      Must(MakeNetworkPlayer(Network::Neutral({}), settings, {.kind = SearchKind::kAlphaBeta}));
+  EXPECT_EQ(player->Think(*StateAfter(kChess, ""), {}).depth, 3);
 }
 
 }  // namespace

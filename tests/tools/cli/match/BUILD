@@ -12,6 +12,7 @@ cc_test(
     srcs = ["commands_test.cc"],
     data = [
         ":twinzero",
+        "//networks",
         "//tests/data/conformance",
         "//tests/evaluator/players:mock_engine",
     ],

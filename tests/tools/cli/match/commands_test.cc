@@ -211,5 +211,51 @@ TEST(Match, NamesEachMistake) {
   }
 }
 
+TEST(Match, NeverPoolsTwoSearchesAndGoesOnWithTheOneThatItBeganWith) {
+  const std::string network = NeutralFile({kXiangqi, {3}});
+  const auto match = [&](const Path& progress, const std::string& keys, int games, int status) {
+    return Match(StrCat("random ", network, ",movetime=1", keys, " --games ", games, " --resume ",
+                        progress.string()),
+                 status);
+  };
+  const Path folder = FreshFolder();
+  match(folder / "mcts", ",search=mcts", 2, 0);
+  EXPECT_EQ(Occurrences(folder / "mcts", "search"), 0);  // As before there was a choice.
+  EXPECT_TRUE(StrContains(match(folder / "mcts", "", 4, 0), "goes on with it"));
+  EXPECT_TRUE(StrContains(match(folder / "mcts", ",search=alphabeta", 6, 1), "never pooled"));
+  match(folder / "auto", "", 2, 0);
+  EXPECT_TRUE(StrContains(match(folder / "auto", ",search=mcts", 4, 1), "never pooled"));
+}
+
+TEST(Tune, ResumesAfterAKillToTheSameValues) {
+  const std::string tune = StrCat(
+      "tune networks/xiangqi.safetensors,search=alphabeta --nodes 30 --games 600 --max-moves 60 "
+      "--constant prune-base --constant null-margin --rate 0.1 --json");
+  const std::string resume = " --resume " + (FreshFolder() / "progress").string();
+  const auto killed = Start(tune + resume);
+  EXPECT_TRUE(Must(killed->ReadLine(kLongWait)).starts_with("Game 200 of 600: null-margin="));
+  killed->Signal(SIGKILL);
+  ASSERT_TRUE(killed->Wait(kLongWait));
+
+  const std::string straight = Finish(*Start(tune + " --quiet"), 0);
+  const std::string resumed = Finish(*Start(tune + resume + " --quiet"), 0);
+  EXPECT_TRUE(resumed.starts_with("Resuming after ") && resumed.ends_with(straight)) << resumed;
+  const nlohmann::json tuned = nlohmann::json::parse(straight);
+  EXPECT_NE(tuned["constants"]["prune-base"]["value"], tuned["constants"]["prune-base"]["start"]);
+  Match(StrCat("random networks/xiangqi.safetensors,", tuned["keys"].get<std::string>(),
+               " --nodes 30 --games 2"));
+  EXPECT_TRUE(StrContains(Finish(*Start(tune + resume + " --seed 2"), 1), "--seed '1', not '2'"));
+}
+
+TEST(Tune, NamesEachMistake) {
+  for (const auto& [arguments, error] :
+       {std::pair{"random", "no search to tune"},
+        {"networks/chess.safetensors --constant prune-bass", "the nearest is prune-base"},
+        {"networks/chess.safetensors --movetime 5 --constant exploration", "search=mcts"},
+        {"networks/chess.safetensors --games 3", "must be even"}}) {
+    EXPECT_TRUE(StrContains(Finish(*Start(StrCat("tune ", arguments)), 1), error)) << arguments;
+  }
+}
+
 }  // namespace
 }  // namespace twinzero

@@ -1,0 +1,92 @@
+// The fixed scale: its rungs, and how a network is placed among them.
+#include <gtest/gtest.h>
+
+#include "base/random.h"
+#include "evaluator/match/play.h"
+#include "evaluator/match/rating_match.h"
+#include "hwy/targets.h"
+#include "networks/ladder/ladder_networks.h"
+#include "tests/support/support.h"
+
+namespace twinzero {
+namespace {
+
+// A hash of the first moves of a game from the usual start.
+uint64_t FingerprintOf(GameId game, const PlayerSpec& first, const PlayerSpec& second, int moves) {
+  const Rules rules = {game, {}};
+  return Must(PlayGame(*Must(MakePlayer(first, rules)), *Must(MakePlayer(second, rules)), {},
+                       {.rules = rules, .adjudication = {.max_moves = moves}, .seed = 1}))
+      .Fingerprint();
+}
+
+// Each rung plays the one below it. The slower ones play fewer moves.
+std::string Describe(GameId game, int rung) {
+  const Rung& described = Ladder(game)[rung];
+  return absl::StrCat(described.rating, " ",
+                      FingerprintOf(game, RungSpec(rung), RungSpec(std::max(rung - 1, 0)),
+                                    described.nodes > 2000 ? 12 : 150));
+}
+
+// The table is part of the scale's definition. Rows may be added to it, and never changed.
+TEST(Ladder, EveryRungKeepsItsRatingAndItsMovesOnAnyProcessor) {
+  const std::vector<Row> rows = ReadTable("tests/data/stored/rungs.tsv");
+  ASSERT_EQ(rows.size(), Ladder(kChess).size() + Ladder(kXiangqi).size());
+  for (const int64_t instruction_sets : {int64_t{0}, int64_t{HWY_STATIC_TARGET}}) {
+    hwy::SetSupportedTargetsForTest(instruction_sets);
+    for (const Row& row : rows) {
+      EXPECT_EQ(Describe(Must(MakeRules(row.at("game"))).game, std::stoi(row.at("rung"))),
+                row.at("rating") + " " + row.at("fingerprint"))
+          << row.at("game") << " " << row.at("rung");
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Ladder, RisesFromARandomMoverInStepsThatGamesCanMeasure) {
+  for (const GameId game : {kChess, kXiangqi}) {
+    const std::span<const Rung> ladder = Ladder(game);
+    EXPECT_EQ(ladder[0].random_percent, 100);
+    EXPECT_EQ(ladder[0].rating, 0);
+    for (int rung = 1; rung < std::ssize(ladder); ++rung) {
+      EXPECT_GT(ladder[rung].rating, ladder[rung - 1].rating);
+      EXPECT_LT(ladder[rung].rating, ladder[rung - 1].rating + 400);
+      EXPECT_EQ(RungToPlay(game, ladder[rung].rating - 1, 0), rung);
+      EXPECT_EQ(RungToPlay(game, ladder[rung].rating - 1, 1), rung - 1);
+    }
+    EXPECT_EQ(RungToPlay(game, -500, 1), 0);
+    EXPECT_EQ(RungToPlay(game, 99'999, 0), std::ssize(ladder) - 1);
+  }
+}
+
+// If the games change, raise kRatingVersion and measure the public engines again.
+TEST(RatedNetwork, PlaysAsItsRatingVersionAlwaysHas) {
+  const auto fingerprint = [](GameId game) {
+    return FingerprintOf(game, RatedSpec(LadderNetwork(game)), RungSpec(12), 100);
+  };
+  EXPECT_EQ(std::tuple(kRatingVersion, fingerprint(kChess), fingerprint(kXiangqi)),
+            std::tuple(1, 0U, 0U));
+}
+
+RatingResult Rate(const std::shared_ptr<const Network>& network, int games, int concurrency) {
+  return Must(RateNetwork(
+      network, {.concurrency = concurrency,
+                .enough = [=](const RatingResult& result) { return result.games >= games; }}));
+}
+
+TEST(RateNetwork, FindsTheRungsNearAWeakOrAStrongNetwork) {
+  const RatingResult weak = Rate(Network::Neutral({kXiangqi, {}}), 30, 2);
+  const RatingResult strong = Rate(LadderNetwork(kXiangqi), 30, 2);
+  EXPECT_GT(strong.rating.rating, weak.rating.rating + 1000);
+  for (const RatingResult& result : {weak, strong}) {
+    EXPECT_EQ(result.games, 30);
+    EXPECT_LT(result.rating.error, 250);
+  }
+}
+
+TEST(RateNetwork, GivesTheSameAtAnyConcurrency) {
+  const auto network = LadderNetwork(kChess);
+  EXPECT_EQ(Rate(network, 20, 1).rating.rating, Rate(network, 20, 3).rating.rating);
+}
+
+}  // namespace
+}  // namespace twinzero

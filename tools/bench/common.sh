@@ -2,6 +2,7 @@
 # Sourced by the benchmarks.
 
 programs=$(dirname "${BASH_SOURCE[0]}")/../../out/bin
+twinzero=${TWINZERO:-$programs/twinzero}
 
 die() {
   echo "$*" >&2
@@ -26,12 +27,12 @@ copy_run() {
   cp -R -- "$1/." "$copy"
 }
 
-# Plays a match, one game on each core unless the arguments say otherwise, and prints its JSON.
+# Plays a match, one game on each core, and prints its JSON.
 match() {
-  "${TWINZERO:-$programs/twinzero}" match --quiet --json --concurrency "$(nproc)" "$@"
+  "$twinzero" match --quiet --json --concurrency "$(nproc)" "$@"
 }
 
 # A head-to-head figure of the match's JSON on standard input, rounded. They come last in it.
 figure() {
-  json_numbers "$1" | tail -1 | awk -v scale="${2:-1}" '{ printf "%.0f\n", $1 * scale }'
+  json_numbers "$1" | tail -1 | awk '{ printf "%.0f\n", $1 }'
 }

@@ -8,7 +8,7 @@
 namespace twinzero {
 namespace {
 
-constexpr int kDepth = 12;
+constexpr int kDepth = 15;
 constexpr int kPliesFromEach = 6;
 constexpr size_t kTableBytes = size_t{16} << 20;
 

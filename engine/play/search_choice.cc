@@ -15,8 +15,8 @@ namespace {
 
 // A simulation does more than a node, and MCTS's first depths stand for hundreds of them, so MCTS
 // is the stronger below these limits. docs/benchmarks.md has the matches.
-constexpr int64_t kLeastAlphaBetaNodes = 5000;
-constexpr int kLeastAlphaBetaDepth = 10;
+constexpr int64_t kLeastAlphaBetaNodes = 3000;
+constexpr int kLeastAlphaBetaDepth = 12;
 
 template <typename Settings, typename Fields>
 Settings Fill(const Fields& fields, const SearchConstants& constants) {

@@ -6,7 +6,6 @@ set -euo pipefail
 # shellcheck source=tools/bench/common.sh
 source "$(dirname "$0")/common.sh"
 (($# == 2)) || die "Usage: $0 chess|xiangqi NETWORK"
-twinzero=${TWINZERO:-$programs/twinzero}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 

@@ -15,10 +15,11 @@ use_network() {
   [[ $greeting == *"with the network $network"* ]] || die "$(grep 'info string' <<<"$greeting")"
 }
 
-# Sets $engine_pid. The engine exits when this script does, as its input then ends.
+# Sets $engine_pid. $SEARCH is the option Search. The engine exits when this script does, as its input then ends.
 start_engine() {
   coproc ENGINE { exec "$engine" --net "$network"; }
   engine_pid=$!
+  send "setoption name Search value ${SEARCH:-auto}"
 }
 
 stop_engine() {

@@ -14,5 +14,5 @@ await bestmove
 peak=$(awk '$1 == "VmHWM:" { print int(($2 + 1023) / 1024) }' "/proc/$engine_pid/status")
 stop_engine
 echo "Peak resident memory: $peak MB with Hash $hash," \
-  "after $(reported nodes) simulations in $(($(reported time) / 1000)) s"
+  "after $(reported nodes) nodes in $(($(reported time) / 1000)) s"
 ((peak <= hash + 50)) || die "That is more than Hash + 50 MB."

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Simulations a second from the start position with one thread and with two. The runs alternate, so
+# Nodes a second from the start position with one thread and with two. The runs alternate, so
 # that a change in the machine's load falls on both.
 set -euo pipefail
 # shellcheck source=tools/bench/engine_common.sh
@@ -19,7 +19,7 @@ for ((run = 0; run < ${3:-5}; ++run)); do
   done
 done
 stop_engine
-echo "1 thread:  median $(median "${one[@]}") simulations a second (${one[*]})"
-echo "2 threads: median $(median "${two[@]}") simulations a second (${two[*]})"
+echo "1 thread:  median $(median "${one[@]}") nodes a second (${one[*]})"
+echo "2 threads: median $(median "${two[@]}") nodes a second (${two[*]})"
 percent=$((100 * $(median "${two[@]}") / $(median "${one[@]}")))
 printf 'Ratio: %d.%02d\n' $((percent / 100)) $((percent % 100))

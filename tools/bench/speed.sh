@@ -25,8 +25,10 @@ perft_rate() {
 
 peer=(stockfish bench) depth=7
 [[ $speeds == *'"chess"'* ]] || peer=(fairy-stockfish bench xiangqi) depth=6
-ratio "Simulations against ${peer[*]}" "$(speed simulations)" \
-  "$("${peer[@]}" 2>&1 | sed -n 's|^Nodes/second *: ||p')"
+theirs=$("${peer[@]}" 2>&1 | sed -n 's|^Nodes/second *: ||p')
+ratio "Alpha-beta's nodes against ${peer[*]}" \
+  "$("$engine" bench --net "$network" | awk '$NF == "nps" { print $3 }')" "$theirs"
+ratio "MCTS's simulations against the same" "$(speed simulations)" "$theirs"
 ratio "The learner against stock operators" "$(speed learner_samples)" "$(speed stock_learner_samples)"
 ratio "Perft against Stockfish's of chess" "$(perft_rate "$depth" "$engine" --net "$network")" \
   "$(perft_rate 7 stockfish)"

@@ -191,7 +191,7 @@ TEST(Program, RefusesBadArguments) {
 
 // A change that is meant to leave the search alone must leave these alone.
 TEST(Program, BenchGivesItsSignature) {
-  for (const auto& [game, nodes] : {std::pair{"chess", 0}, {"xiangqi", 0}}) {
+  for (const auto& [game, nodes] : {std::pair{"chess", 1156105}, {"xiangqi", 1136270}}) {
     const auto engine =
         StartEngine({"bench", "--net", absl::StrCat("networks/", game, ".safetensors")});
     EXPECT_HAS(ReadThrough(*engine, game), absl::StrCat(": ", nodes, " nodes,"));

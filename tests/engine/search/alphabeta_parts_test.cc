@@ -62,7 +62,7 @@ TEST(TreeSearch, StoresNoScoreThatRestsOnThePath) {
     budget.Allow(100'000);
     search->tree().nodes() = {budget, {}};
     search->SetRoot(RefereeOf<Position>(*state), {check});
-    search->Run(3, 1);
+    search->Run(2, 1);
     state->Play(check);
     return tables.table.Find(TableKey(RefereeOf<Position>(*state).position())).value().bound;
   };

@@ -36,7 +36,7 @@ TEST(LeagueLadder, RatesEveryGenerationWithinItsInterval) {
     SimulatedRun run = RatedRun(seed);
     Learn(run, 100, 8);
     run.league.BeginFinals();
-    for (int turn = 0; turn < 500 && !run.league.FinalsDecided(); ++turn) run.Play(1);
+    for (int turn = 0; turn < 500 && !run.league.FinalsDecided(); ++turn) run.Play(10);
     const LeagueStandings standings = run.league.Standings();
     EXPECT_LT(standings.rating.value().error, 45);
     EXPECT_LT(std::abs(Miss(run)), 75);

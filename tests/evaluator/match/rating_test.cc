@@ -1,7 +1,7 @@
 // The fixed scale: its rungs, and how a network is placed among them.
 #include <gtest/gtest.h>
 
-#include "base/random.h"
+#include "absl/strings/str_cat.h"
 #include "evaluator/match/play.h"
 #include "evaluator/match/rating_match.h"
 #include "hwy/targets.h"
@@ -64,7 +64,7 @@ TEST(RatedNetwork, PlaysAsItsRatingVersionAlwaysHas) {
     return FingerprintOf(game, RatedSpec(LadderNetwork(game)), RungSpec(12), 100);
   };
   EXPECT_EQ(std::tuple(kRatingVersion, fingerprint(kChess), fingerprint(kXiangqi)),
-            std::tuple(1, 0U, 0U));
+            std::tuple(1, 4963476439265284582U, 8629512442868863056U));
 }
 
 RatingResult Rate(const std::shared_ptr<const Network>& network, int games, int concurrency) {

@@ -83,6 +83,10 @@ class Strength : public Command {
                                  {"games", 2 * pairs.pairs()},
                                  {"score", pairs.Score()}});
     }
+    for (const PublicEngine& engine : PublicEngines(game)) {
+      object["public_engines"].push_back(
+          {{"name", engine.name}, {"rating", engine.rating}, {"error", engine.error}});
+    }
     std::cout << object << '\n';
   }
 

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Rates a network, plays it against Debian's engines on one thread each, and prints for each the
+# rating that the result implies. The engines get ODDS times the network's clock, 1 by default.
+# The results are kept in FOLDER, so a second call goes on from them.
+set -euo pipefail
+# shellcheck source=tools/bench/common.sh
+source "$(dirname "$0")/common.sh"
+(($# >= 5)) || die "Usage: [ODDS=1] $0 NETWORK FOLDER SECONDS GAMES ENGINE..."
+network=$1 folder=$2 seconds=$3 games=$4 odds=${ODDS:-1}
+shift 4
+mkdir -p "$folder"
+
+# The increment is a hundredth of the time.
+clock() { awk -v seconds="$seconds" -v times="$1" 'BEGIN { t = seconds * times; print t "+" t / 100 }'; }
+
+[[ -s $folder/strength.json ]] ||
+  "$twinzero" strength "$network" --error 25 --minutes 10 --quiet --json >"$folder/strength.json"
+rating=$(json_numbers rating <"$folder/strength.json" | awk 'NR == 1 { printf "%.0f", $1 }')
+
+echo rating,engine,clock,games,wins,draws,losses,lead,lead_lower,lead_upper,engine_rating
+for engine in "$@"; do
+  player=$engine,tc=$(clock "$odds")
+  # This Fairy-Stockfish does not know the chase rule.
+  [[ $engine != fairy-stockfish ]] || player+=,chase=draw
+  name=$folder/$engine-$seconds-$odds
+  result=$(match "${network//,/\\,},name=TwinZero,tc=$(clock 1)" "$player" --hash 32 \
+    --games "$games" --random-plies 2 --resign-moves 4 --resign-score 600 --draw-moves 10 \
+    --draw-score 15 --resume "$name.progress" --pgn "$name.pgn")
+  row=$rating,$engine,$(clock "$odds")
+  for member in games wins draws losses elo elo_lower elo_upper; do
+    row+=,$(figure "$member" <<<"$result")
+  done
+  echo "$row,$((rating - $(figure elo <<<"$result")))"
+done

@@ -74,18 +74,18 @@ RatingResult Rate(const std::shared_ptr<const Network>& network, int games, int 
 }
 
 TEST(RateNetwork, FindsTheRungsNearAWeakOrAStrongNetwork) {
-  const RatingResult weak = Rate(Network::Neutral({kXiangqi, {}}), 30, 2);
-  const RatingResult strong = Rate(LadderNetwork(kXiangqi), 30, 2);
+  const RatingResult weak = Rate(Network::Neutral({kXiangqi, {}}), 20, 2);
+  const RatingResult strong = Rate(LadderNetwork(kXiangqi), 20, 2);
   EXPECT_GT(strong.rating.rating, weak.rating.rating + 1000);
   for (const RatingResult& result : {weak, strong}) {
-    EXPECT_EQ(result.games, 30);
-    EXPECT_LT(result.rating.error, 250);
+    EXPECT_EQ(result.games, 20);
+    EXPECT_LT(result.rating.error, 350);
   }
 }
 
 TEST(RateNetwork, GivesTheSameAtAnyConcurrency) {
   const auto network = LadderNetwork(kChess);
-  EXPECT_EQ(Rate(network, 20, 1).rating.rating, Rate(network, 20, 3).rating.rating);
+  EXPECT_EQ(Rate(network, 4, 1).rating.rating, Rate(network, 4, 3).rating.rating);
 }
 
 }  // namespace

@@ -14,18 +14,23 @@ mkdir -p "$folder"
 clock() { awk -v seconds="$seconds" -v times="$1" 'BEGIN { t = seconds * times; print t "+" t / 100 }'; }
 
 [[ -s $folder/strength.json ]] ||
-  "$twinzero" strength "$network" --error 25 --minutes 10 --quiet --json >"$folder/strength.json"
+  "$twinzero" strength "$network" --minutes 10 --quiet --json >"$folder/strength.json"
 rating=$(json_numbers rating <"$folder/strength.json" | awk 'NR == 1 { printf "%.0f", $1 }')
 
 echo rating,engine,clock,games,wins,draws,losses,lead,lead_lower,lead_upper,engine_rating
 for engine in "$@"; do
   player=$engine,tc=$(clock "$odds")
-  # This Fairy-Stockfish does not know the chase rule.
-  [[ $engine != fairy-stockfish ]] || player+=,chase=draw
+  # They hold back as little time for each move as the network does. This Fairy-Stockfish does not
+  # know the chase rule.
+  case $engine in
+    ethereal-chess) player+=,option.MoveOverhead=2 ;;
+    stockfish) player+=",option.Move Overhead=2" ;;
+    fairy-stockfish) player+=",option.Move Overhead=2,chase=draw" ;;
+  esac
   name=$folder/$engine-$seconds-$odds
-  result=$(match "${network//,/\\,},name=TwinZero,tc=$(clock 1)" "$player" --hash 32 \
-    --games "$games" --random-plies 2 --resign-moves 4 --resign-score 600 --draw-moves 10 \
-    --draw-score 15 --resume "$name.progress" --pgn "$name.pgn")
+  result=$(match "${network//,/\\,},name=TwinZero,tc=$(clock 1)" "$player" --threads 1 \
+    --hash 32 --games "$games" --random-plies 2 --resign-moves 4 --resign-score 500 \
+    --draw-moves 10 --draw-score 15 --resume "$name.progress" --pgn "$name.pgn")
   row=$rating,$engine,$(clock "$odds")
   for member in games wins draws losses elo elo_lower elo_upper; do
     row+=,$(figure "$member" <<<"$result")

@@ -24,10 +24,12 @@ constexpr Rung kXiangqiLadder[] = {
 
 // tools/bench/public_engines.sh measured these.
 constexpr PublicEngine kChessEngines[] = {
-    {"Glaurung 2.2", 1, 1},
+    {"Glaurung 2.2", 2260, 77},
+    {"Ethereal 12.00", 2561, 98},
+    {"Stockfish 15.1", 3208, 124},
 };
 constexpr PublicEngine kXiangqiEngines[] = {
-    {"Fairy-Stockfish 11.1", 1, 1},
+    {"Fairy-Stockfish 11.1 with 4 times the time", 2384, 493},
 };
 
 }  // namespace

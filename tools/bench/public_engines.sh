@@ -10,8 +10,11 @@ network=$1 folder=$2 seconds=$3 games=$4 odds=${ODDS:-1}
 shift 4
 mkdir -p "$folder"
 
-# The increment is a hundredth of the time.
-clock() { awk -v seconds="$seconds" -v times="$1" 'BEGIN { t = seconds * times; print t "+" t / 100 }'; }
+# $1 times the network's clock, and $2 seconds more. The increment is a hundredth of the time.
+clock() {
+  awk -v seconds="$seconds" -v times="$1" -v more="${2:-0}" \
+    'BEGIN { t = seconds * times; print t + more "+" t / 100 }'
+}
 
 [[ -s $folder/strength.json ]] ||
   "$twinzero" strength "$network" --minutes 10 --quiet --json >"$folder/strength.json"
@@ -20,9 +23,10 @@ rating=$(json_numbers rating <"$folder/strength.json" | awk 'NR == 1 { printf "%
 echo rating,engine,clock,games,wins,draws,losses,lead,lead_lower,lead_upper,engine_rating
 for engine in "$@"; do
   player=$engine,tc=$(clock "$odds")
-  # They hold back as little time for each move as the network does. This Fairy-Stockfish does not
-  # know the chase rule.
+  # They hold back as little time for each move as the network does. Toga never spends its last
+  # second, so it gets one more. This Fairy-Stockfish does not know the chase rule.
   case $engine in
+    toga2) player=$engine,tc=$(clock "$odds" 1) ;;
     ethereal-chess) player+=,option.MoveOverhead=2 ;;
     stockfish) player+=",option.Move Overhead=2" ;;
     fairy-stockfish) player+=",option.Move Overhead=2,chase=draw" ;;

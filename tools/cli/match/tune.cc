@@ -72,7 +72,7 @@ class Tune final : public Command {
     plan.vary = [&](int64_t round, int player, PlayerSpec& spec) {
       spec.search.constants = spsa.Perturbed(round, player);
     };
-    const absl::Status status =
+    absl::Status status =
         RunMatch(plan, games, [&](int64_t, const PlayedGame& game) -> absl::StatusOr<bool> {
           const GameSummary summary = GameSummary::Of(game);
           RETURN_IF_ERROR(journal.Append(summary, ""));

@@ -67,7 +67,11 @@ TEST(Stored, EachRunOpensWhole) {
     const Path folder = Unpack(version), run = folder / "run";
     const Json status = StatusOf(run);
     const Json expected = Json::parse(Must(ReadFile(folder / "status.json", 1 << 20)));
-    for (const auto& [name, value] : expected.items()) EXPECT_EQ(status.at(name), value) << name;
+    // Objects may gain members. A path that ends in "-" would add to an array.
+    for (const Json& change : Json::diff(expected, status)) {
+      EXPECT_TRUE(change.at("op") == "add" && !change.at("path").get<std::string>().ends_with('-'))
+          << change;
+    }
     const Finished verified = Call({"verify", "--run", run});
     EXPECT_TRUE(verified.ok) << verified.output;
     EXPECT_EQ(std::ranges::count(Call({"games", "--run", run, "--to", "jsonl"}).output, '\n'),

@@ -21,7 +21,7 @@ RunSnapshot RunRated(const std::vector<double>& ratings, double error) {
     run.history.push_back({.generation = generation,
                            .seconds = 10.0 * static_cast<double>(generation),
                            .losses = {}});
-    run.standings.players.push_back({"", generation, elo, error, error});
+    run.standings.players.push_back({"", generation, elo, error, error, 0, std::nullopt});
   }
   run.standings.best = std::ranges::max_element(ratings) - ratings.begin();
   return run;

@@ -24,12 +24,14 @@ constexpr Rung kXiangqiLadder[] = {
 
 // tools/bench/public_engines.sh measured these.
 constexpr PublicEngine kChessEngines[] = {
-    {"Glaurung 2.2", 2260, 77},
-    {"Ethereal 12.00", 2561, 98},
+    {"Toga II 3.0", 2195, 75},
+    {"Glaurung 2.2", 2204, 86},
+    {"Ethereal 12.00", 2497, 72},
     {"Stockfish 15.1", 3208, 124},
 };
 constexpr PublicEngine kXiangqiEngines[] = {
-    {"Fairy-Stockfish 11.1 with 4 times the time", 2384, 493},
+    {"Fairy-Stockfish 11.1", 2033, 123},
+    {"Fairy-Stockfish 11.1 with 4 times the time", 2233, 104},
 };
 
 }  // namespace

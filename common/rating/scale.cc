@@ -30,8 +30,9 @@ constexpr PublicEngine kChessEngines[] = {
     {"Stockfish 15.1", 3208, 124},
 };
 constexpr PublicEngine kXiangqiEngines[] = {
-    {"Fairy-Stockfish 11.1", 2033, 123},
+    {"Fairy-Stockfish 11.1", 1908, 125},
     {"Fairy-Stockfish 11.1 with 4 times the time", 2233, 104},
+    {"Fairy-Stockfish 11.1 with 16 times the time", 2708, 128},
 };
 
 }  // namespace

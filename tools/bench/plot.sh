@@ -59,9 +59,9 @@ done | awk -F, '
       for (each = 1; each <= engines[run]; ++each) {
         y = rating_y(level[run, each])
         line(left, y, left + 350, y, "#b5651d")
-        # Neighbours are close, so their names take turns in two columns.
-        text(left + 4 + 90 * ((each + 1) % 2) * (engines[run] > 2), y - 3, "start", name[run, each],
-          "#8a4b12")
+        # A name goes under its line if the next line leaves no room above.
+        crowded = each < engines[run] && y - rating_y(level[run, each + 1]) < 14
+        text(left + 4, crowded ? y + 13 : y - 3, "start", name[run, each], "#8a4b12")
       }
       curve = band = ""
       for (point = 1; point <= points[run]; ++point) {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "engine/network/evaluate.h"
 #include "engine/rules/games.h"
 #include "tests/end_to_end/programs.h"

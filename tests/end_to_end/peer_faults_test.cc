@@ -100,10 +100,7 @@ TEST(PeerFaults, DroppedAndHalfOpenConnectionsLoseAndRepeatNothing) {
     ASSERT_TRUE(Eventually([&] { return run.Metric("games_total") > games; }));
   }
   // A delivery already under way can raise the count before the worker notices the silence.
-  EXPECT_TRUE(Eventually([&] {
-    return std::ranges::none_of(GamesIn(spool),
-                                [&](const std::string& game) { return spooled.contains(game); });
-  }));
+  EXPECT_TRUE(Eventually([&] { return std::ranges::includes(run.StoredGames(), spooled); }));
   // The trainer has let go of the half-open one.
   EXPECT_TRUE(Eventually([&] { return run.Metric("workers") == 1; }));
   worker->Signal(SIGTERM);

@@ -6,25 +6,25 @@
 namespace twinzero {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 template <Game Position>
 absl::StatusOr<std::string> JsonLine(const Record& record) {
   ASSIGN_OR_RETURN(Position position, notation::StartOf<Position>(record));
   const bool chess960 = notation::IsChess960(record, position);
   const std::string start_fen = position.Fen();
-  Json::array_t moves;
+  OrderedJson::array_t moves;
   moves.reserve(record.moves.size());
   RETURN_IF_ERROR(notation::ForEachMove(record, position, [&](size_t, Move move) {
     moves.emplace_back(move == Move::Null() ? "0000" : position.MoveText(move, chess960));
   }));
-  Json tags = Json::object();
+  OrderedJson tags = OrderedJson::object();
   for (const Tag& tag : record.tags) {
-    Json& value = tags[tag.name];
+    OrderedJson& value = tags[tag.name];
     value = value.is_null() ? tag.value : value.get<std::string>() + "; " + tag.value;
   }
 
-  Json line;
+  OrderedJson line;
   line["game"] = Position::kName;
   line["start_fen"] = start_fen;
   line["moves"] = std::move(moves);
@@ -32,7 +32,7 @@ absl::StatusOr<std::string> JsonLine(const Record& record) {
   line["result"] = ResultText(record.result);
   if (chess960) line["chess960"] = true;
   line["tags"] = std::move(tags);
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return line.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace

@@ -1,28 +1,31 @@
-cc_test(
+load("//tools/bazel:unity.bzl", "unity_test")
+
+unity_test(
     name = "common_test",
-    srcs = ["common_test.cc"],
+    srcs = glob([
+        "**/*_test.cc",
+        "**/*.h",
+    ]),
+    data = [
+        "//tests/data/conformance",
+        "//tests/data/stored",
+    ],
     deps = [
+        "//common:text_proto",
+        "//common/rating/league",
+        "//common/rating/statistics",
+        "//common/rpc/security",
+        "//common/run",
+        "//common/run:config",
         "//common/run:game_record",
         "//common/run:record_log",
-        "//tests/support:fixtures",
-    ],
-)
-
-cc_test(
-    name = "security_test",
-    srcs = ["security_test.cc"],
-    data = ["//tests/data/stored"],
-    deps = [
-        "//common/rpc/security",
+        "//common/run:settings",
+        "//common/run/report",
+        "//common/run/report:discoveries",
+        "//protos:league",
+        "//protos:options",
         "//tests/support",
-    ],
-)
-
-cc_test(
-    name = "match_log_test",
-    srcs = ["match_log_test.cc"],
-    deps = [
-        "//common/run",
         "//tests/support:environment",
+        "//tests/support:fixtures",
     ],
 )

@@ -1,46 +1,4 @@
-load("//tools/bazel:unity.bzl", "unity_library", "unity_test")
-
-unity_library(
-    name = "programs",
-    testonly = True,
-    srcs = [
-        "sockets.cc",
-        "test_run.cc",
-    ],
-    hdrs = [
-        "programs.h",
-        "sockets.h",
-        "test_run.h",
-    ],
-    data = [
-        "//engine/protocol:twinzero-engine",
-        "//tools/cli:twinzero",
-    ],
-    visibility = [":__subpackages__"],
-    deps = [
-        "//base/posix:subprocess",
-        "//common/run:record_log",
-        "//tests/support:rpc",
-        "@conda//:json",
-    ],
-)
-
-unity_test(
-    name = "end_to_end_test",
-    timeout = "long",
-    srcs = [
-        "experiments_test.cc",
-        "help_test.cc",
-        "pipeline_test.cc",
-        "research_test.cc",
-        "stored_test.cc",
-    ],
-    data = ["//tests/data/stored"],
-    deps = [
-        ":programs",
-        "//common/run",
-    ],
-)
+load("//tools/bazel:unity.bzl", "unity_test")
 
 cc_binary(
     name = "faulty_disk.so",
@@ -52,27 +10,28 @@ cc_binary(
 )
 
 unity_test(
-    name = "faults_test",
+    name = "end_to_end_test",
     timeout = "long",
-    srcs = [
-        "disk_faults_test.cc",
-        "peer_faults_test.cc",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["faulty_disk.cc"],
+    ),
+    data = [
+        ":faulty_disk.so",
+        "//engine/protocol:twinzero-engine",
+        "//tests/data/stored",
+        "//tools/cli:twinzero",
     ],
-    data = [":faulty_disk.so"],
-    deps = [":programs"],
-)
-
-# Apart, so that other tests run while it waits.
-cc_test(
-    name = "outage_test",
-    timeout = "long",
-    srcs = ["outage_test.cc"],
-    deps = [":programs"],
-)
-
-cc_test(
-    name = "growth_test",
-    timeout = "long",
-    srcs = ["growth_test.cc"],
-    deps = [":programs"],
+    # These tests mostly wait, so several run at once.
+    shard_count = 5,
+    deps = [
+        "//base/posix:subprocess",
+        "//common/run",
+        "//common/run:record_log",
+        "//tests/support:rpc",
+        "@conda//:json",
+    ],
 )

@@ -3,7 +3,6 @@
 #include <zstd.h>
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -13,12 +12,10 @@
 #include "common/run/origin.h"
 #include "engine/network/evaluate.h"
 #include "engine/rules/games.h"
-#include "tests/end_to_end/programs.h"
+#include "tests/end_to_end/test_run.h"
 
 namespace twinzero {
 namespace {
-
-using Json = nlohmann::json;
 
 // A private copy of the stored files, with the compressed ones expanded.
 Path Unpack(const char* version = "v1") {

@@ -10,7 +10,7 @@
 
 namespace twinzero {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 // A run folder, driven and examined through the real program.
 struct TestRun {

@@ -67,7 +67,7 @@ std::vector<TowerQuery> Numbered(int first, int count) {
   return queries;
 }
 
-class Pool : public testing::Test {
+class PooledBackendTest : public testing::Test {
  protected:
   const std::shared_ptr<EchoDevice> device_ = std::make_shared<EchoDevice>();
   const std::shared_ptr<TowerBackend> pool_ = MakePooledBackend(device_);
@@ -86,7 +86,7 @@ TEST(PooledBatchSize, IsAPowerOfTwoWithLittlePadding) {
   }
 }
 
-TEST_F(Pool, JoinsWhatArrivesWhileTheDeviceIsBusy) {
+TEST_F(PooledBackendTest, JoinsWhatArrivesWhileTheDeviceIsBusy) {
   absl::Notification busy, queued;
   device_->on_submit = [&] {
     if (!busy.HasBeenNotified()) busy.Notify();
@@ -102,7 +102,7 @@ TEST_F(Pool, JoinsWhatArrivesWhileTheDeviceIsBusy) {
   EXPECT_THAT(device_->sizes, ElementsAre(64, 512));
 }
 
-TEST_F(Pool, GivesEachThreadItsOwnAnswersFromItsOwnNetwork) {
+TEST_F(PooledBackendTest, GivesEachThreadItsOwnAnswersFromItsOwnNetwork) {
   std::vector<std::jthread> threads;
   threads.reserve(6);
   for (int thread = 0; thread < 6; ++thread) {
@@ -128,7 +128,7 @@ TEST_F(Pool, GivesEachThreadItsOwnAnswersFromItsOwnNetwork) {
   EXPECT_THAT(device_->sizes, testing::Each(testing::AnyOf(16, 32, 64, 128, 256, 512, 1024)));
 }
 
-TEST_F(Pool, FailsARequestIfAnyOfItsBatchesFailsAndThenGoesOn) {
+TEST_F(PooledBackendTest, FailsARequestIfAnyOfItsBatchesFailsAndThenGoesOn) {
   device_->failing_batch = 1;
   const auto lane = pool_->OpenLane();
   ASSERT_OK(lane->Submit(networks_[0], Numbered(0, 1500)));
@@ -138,12 +138,12 @@ TEST_F(Pool, FailsARequestIfAnyOfItsBatchesFailsAndThenGoesOn) {
   EXPECT_EQ(answers_.at(0).plies_left, 7);
 }
 
-TEST_F(Pool, WaitsForALaneThatIsClosedWithItsBatchInFlight) {
+TEST_F(PooledBackendTest, WaitsForALaneThatIsClosedWithItsBatchInFlight) {
   ASSERT_OK(pool_->OpenLane()->Submit(networks_[0], Numbered(0, 100)));
   EXPECT_THAT(device_->sizes, ElementsAre(128));
 }
 
-TEST_F(Pool, RunsEverySizeOnceWhenASearcherIsCreated) {
+TEST_F(PooledBackendTest, RunsEverySizeOnceWhenASearcherIsCreated) {
   ASSERT_OK(Searcher::Create(networks_[0], {.backend = pool_}).status());
   EXPECT_THAT(device_->sizes, ElementsAre(16, 32, 64, 128, 256, 512, 1024));
   device_->sizes.clear();
@@ -151,7 +151,7 @@ TEST_F(Pool, RunsEverySizeOnceWhenASearcherIsCreated) {
   EXPECT_THAT(device_->sizes, ElementsAre(16));
 }
 
-TEST_F(Pool, ReportsABrokenDeviceWhenASearcherIsCreated) {
+TEST_F(PooledBackendTest, ReportsABrokenDeviceWhenASearcherIsCreated) {
   device_->failing_batch = 1;
   EXPECT_EQ(ErrorOf(Searcher::Create(networks_[0], {.backend = pool_})), "no memory");
 }

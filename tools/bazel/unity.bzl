@@ -1,7 +1,8 @@
 """Rules that compile a target's sources as one file.
 
 Most of the time that a source takes goes on the standard, Abseil and protobuf headers, which this
-reads once for a whole target. The price is that private names must differ within a folder.
+reads once for a whole target. The price is that private names must differ within a top folder,
+since clang-tidy reads each of those as one file.
 `tools/lint PATHS` shows that each of those sources also compiles alone.
 """
 

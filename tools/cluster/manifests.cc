@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kTrainerPort = 7070;
 // Objects' names have at most 63 characters, and controllers add to ours.
-constexpr size_t kMaxNameBytes = 40;
+constexpr size_t kMaxResourceNameBytes = 40;
 
 constexpr std::string_view kSecret = R"(---
 apiVersion: v1
@@ -179,9 +179,9 @@ absl::Status KubernetesSite::Check() const {
   const auto allowed = [](char letter) {
     return absl::ascii_islower(letter) || absl::ascii_isdigit(letter) || letter == '-';
   };
-  if (name.empty() || name.size() > kMaxNameBytes || !std::ranges::all_of(name, allowed) ||
+  if (name.empty() || name.size() > kMaxResourceNameBytes || !std::ranges::all_of(name, allowed) ||
       !absl::ascii_islower(name.front()) || name.back() == '-') {
-    return Invalid("--name needs up to ", kMaxNameBytes,
+    return Invalid("--name needs up to ", kMaxResourceNameBytes,
                    " small letters, digits and inner hyphens, starting with a letter");
   }
   if (image.empty() || !std::ranges::all_of(image, absl::ascii_isgraph)) {

@@ -20,7 +20,7 @@
 namespace twinzero {
 namespace {
 
-constexpr absl::Duration kPollInterval = absl::Milliseconds(20);
+constexpr absl::Duration kSupervisionInterval = absl::Milliseconds(20);
 // For a worker to deliver its last games. Those that it does not stay in its spool.
 constexpr absl::Duration kStopWait = absl::Milliseconds(1500);
 constexpr absl::Duration kWaitForFirstPair = absl::Seconds(10);
@@ -138,7 +138,7 @@ class Supervisor {
       RETURN_IF_ERROR(workers_.Tend());
       RETURN_IF_ERROR(evaluator_.Tend());
       display.Update();
-      clock_.SleepFor(kPollInterval);
+      clock_.SleepFor(kSupervisionInterval);
     }
     return absl::OkStatus();
   }

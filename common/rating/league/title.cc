@@ -14,7 +14,7 @@ constexpr double kLeastOlderLead = 5;
 // A fluke in the first few pairs says little about the spread on which the test relies.
 constexpr int kLeastPairs = 8;
 
-SprtVerdict Verdict(const TitleMatch& match, PlayerId holder) {
+SprtVerdict VerdictOn(const TitleMatch& match, PlayerId holder) {
   if (match.pairs.pairs() < kLeastPairs) return SprtVerdict::kContinue;
   const SprtSettings older_challenge = {
       .elo0 = 0, .elo1 = std::clamp(match.claimed_elo, 30.0, 100.0), .model = EloModel::kLogistic};
@@ -39,7 +39,7 @@ void Title::Challenge(PlayerId challenger, const Pool& pool, Random& random) {
 
 void Title::Review(const Pool& pool, Random& random) {
   if (match) {
-    const SprtVerdict verdict = Verdict(*match, holder());
+    const SprtVerdict verdict = VerdictOn(*match, holder());
     // A later challenger plays on when a still later one appears, or no match would ever end.
     const bool withdrawn = match->challenger < holder() && Nominee(pool) >= holder();
     if (verdict == SprtVerdict::kAcceptH1) champion = match->challenger;

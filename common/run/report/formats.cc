@@ -13,7 +13,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 // A field's value, or with an index one of its elements.
-Json ValueOf(const Message& message, const FieldDescriptor* field, int index = -1) {
+Json JsonOf(const Message& message, const FieldDescriptor* field, int index = -1) {
   using Values = google::protobuf::Reflection;
   const Values& values = *message.GetReflection();
   const auto get = [&](auto single, auto repeated) -> decltype(auto) {
@@ -43,7 +43,7 @@ Json ValueOf(const Message& message, const FieldDescriptor* field, int index = -
 Json ElementsOf(const Message& message, const FieldDescriptor* field) {
   Json list = Json::array();
   for (int index = 0; index < message.GetReflection()->FieldSize(message, field); ++index)
-    list.push_back(ValueOf(message, field, index));
+    list.push_back(JsonOf(message, field, index));
   if (!field->is_map()) return list;
   std::map<std::string, Json> sorted;
   for (const Json& entry : list) sorted[entry.at("key")] = entry.at("value");
@@ -71,7 +71,7 @@ Json ToJson(const Message& report) {
       continue;
     json[std::string(field->name())] = unset                  ? Json()
                                        : field->is_repeated() ? ElementsOf(report, field)
-                                                              : ValueOf(report, field);
+                                                              : JsonOf(report, field);
   }
   return json;
 }
@@ -89,7 +89,7 @@ std::string FormatCsv(std::span<const proto::GenerationReport> history) {
                             if (IsUnset(row, column)) return;
                             absl::StrAppendFormat(out, "%.*f",
                                                   column->options().GetExtension(proto::decimals),
-                                                  ValueOf(row, column).get<double>());
+                                                  JsonOf(row, column).get<double>());
                           }) +
             '\n';
   }
@@ -105,7 +105,7 @@ std::string FormatMetrics(const Message& report) {
     if (!field->options().HasExtension(proto::metric)) continue;
     const proto::Metric& metric = field->options().GetExtension(proto::metric);
     const Json value = field->is_repeated() ? Json(report.GetReflection()->FieldSize(report, field))
-                                            : ValueOf(report, field);
+                                            : JsonOf(report, field);
     absl::StrAppendFormat(
         &text, "# HELP twinzero_%1$s %2$s\n# TYPE twinzero_%1$s %3$s\ntwinzero_%1$s %4$.15g\n",
         metric.name(), metric.help(), metric.name().ends_with("_total") ? "counter" : "gauge",

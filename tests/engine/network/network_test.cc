@@ -72,15 +72,15 @@ void ExpectFlipEncodesAlike(const Position& position) {
 }
 
 template <typename Position>
-class Encoding : public testing::Test {};
-TYPED_TEST_SUITE(Encoding, GameTypes);
+class SparseEncoding : public testing::Test {};
+TYPED_TEST_SUITE(SparseEncoding, GameTypes);
 
-TYPED_TEST(Encoding, ColourFlippedPositionsEncodeAlike) {
+TYPED_TEST(SparseEncoding, ColourFlippedPositionsEncodeAlike) {
   for (const TypeParam& position : RandomPositions<TypeParam>(2, 1))
     ExpectFlipEncodesAlike(position);
 }
 
-TYPED_TEST(Encoding, EveryInstructionSetGivesTheSameOutputs) {
+TYPED_TEST(SparseEncoding, EveryInstructionSetGivesTheSameOutputs) {
   const auto network = RandomNetwork(RulesOf<TypeParam>().game, 2);
   for (const TypeParam& position : RandomPositions<TypeParam>(1, 2)) {
     const MoveList moves = position.LegalMoves();
@@ -96,7 +96,7 @@ TYPED_TEST(Encoding, EveryInstructionSetGivesTheSameOutputs) {
   }
 }
 
-TYPED_TEST(Encoding, WholeNumberOutputsAreEqualHoweverTheyAreComputed) {
+TYPED_TEST(SparseEncoding, WholeNumberOutputsAreEqualHoweverTheyAreComputed) {
   const auto network = RandomNetwork(RulesOf<TypeParam>().game, 3);
   const QuantisedWeights& weights = network->weights();
   Accumulator accumulator(weights);

@@ -163,7 +163,7 @@ std::unique_ptr<Subprocess> StartEngine(std::vector<std::string> arguments) {
       Subprocess::Start(arguments, {.pipes = true, .errors = Subprocess::Options::Errors::kMerge}));
 }
 
-std::string ReadThrough(Subprocess& engine, std::string_view prefix) {
+std::string ReadThroughLine(Subprocess& engine, std::string_view prefix) {
   std::string text;
   for (std::string line; !line.starts_with(prefix); text += line + "\n") {
     line = Must(engine.ReadLine(absl::Minutes(4)));
@@ -175,7 +175,7 @@ TEST(Program, FinishesAPipedSearchAndExits) {
   const auto engine = StartEngine({"--net", "missing.safetensors"});
   ASSERT_OK(engine->Write("go nodes 1000", absl::Minutes(1)));
   engine->CloseInput();
-  const std::string output = ReadThrough(*engine, "bestmove");
+  const std::string output = ReadThroughLine(*engine, "bestmove");
   EXPECT_HAS(output, "info string the network was refused: cannot open missing.safetensors");
   EXPECT_EQ(After(output, "nodes"), "1000");
   EXPECT_TRUE(engine->Wait(absl::Minutes(1)).value().ok());
@@ -191,7 +191,7 @@ TEST(Program, UsesFewerThreadsThanThereIsRoomFor) {
     ASSERT_OK(engine->Write("setoption name Threads value 256\nsetoption name Search value " +
                                 search + "\ngo nodes 20000\n",
                             absl::Minutes(1)));
-    const std::string output = ReadThrough(*engine, "bestmove");
+    const std::string output = ReadThroughLine(*engine, "bestmove");
     EXPECT_HAS(output, "no room for 256 Threads");
     EXPECT_TRUE(PlaysLegally(output, kChess));
   }
@@ -200,7 +200,7 @@ TEST(Program, UsesFewerThreadsThanThereIsRoomFor) {
 TEST(Program, RefusesBadArguments) {
   for (const std::string argument : {"--net", "--bogus"}) {
     const auto engine = StartEngine({argument});
-    EXPECT_HAS(ReadThrough(*engine, "Usage"), argument);
+    EXPECT_HAS(ReadThroughLine(*engine, "Usage"), argument);
     EXPECT_EQ(engine->Wait(absl::Minutes(1)).value().code, 2);
   }
 }
@@ -210,8 +210,8 @@ TEST(Program, BenchGivesItsSignature) {
   for (const auto& [game, nodes] : {std::pair{"chess", 1156105}, {"xiangqi", 1136270}}) {
     const auto engine =
         StartEngine({"bench", "--net", absl::StrCat("networks/", game, ".safetensors")});
-    EXPECT_HAS(ReadThrough(*engine, game), absl::StrCat(": ", nodes, " nodes,"));
-    EXPECT_TRUE(ReadThrough(*engine, absl::StrCat(nodes, " nodes ")).ends_with(" nps\n"));
+    EXPECT_HAS(ReadThroughLine(*engine, game), absl::StrCat(": ", nodes, " nodes,"));
+    EXPECT_TRUE(ReadThroughLine(*engine, absl::StrCat(nodes, " nodes ")).ends_with(" nps\n"));
   }
 }
 
@@ -227,7 +227,7 @@ TEST(Program, StaysWithinHashWhenEitherSearchOutgrowsIt) {
         absl::StrCat("setoption name Search value ", search, "\nsetoption name Hash value ",
                      megabytes, "\ngo nodes 800000\n"),
         absl::Minutes(1)));
-    EXPECT_EQ(After(ReadThrough(*engine, "bestmove"), "nodes"), "800000");
+    EXPECT_EQ(After(ReadThroughLine(*engine, "bestmove"), "nodes"), "800000");
   }
   const File status =
       Must(File::Open(absl::StrCat("/proc/", engine->pid(), "/status"), File::Mode::kRead));

@@ -31,9 +31,9 @@ absl::StatusOr<double> Rate(absl::Duration least,
 
 // Searches and batches have the sizes that a default run gives the network. The later stages work
 // on the games that SelfPlay played, so that their positions are typical.
-class Stages {
+class StageTimer {
  public:
-  Stages(std::shared_ptr<const Network> network, absl::Duration each)
+  StageTimer(std::shared_ptr<const Network> network, absl::Duration each)
       : network_(std::move(network)), each_(each) {}
 
   absl::StatusOr<double> Perft() const {
@@ -116,7 +116,7 @@ class Stages {
 
 absl::StatusOr<std::vector<Speed>> MeasureSparseSpeeds(
     const std::shared_ptr<const Network>& network, absl::Duration each, int learner_threads) {
-  Stages stages(network, each);
+  StageTimer stages(network, each);
   ASSIGN_OR_RETURN(const double perft, stages.Perft());
   ASSIGN_OR_RETURN(const double self_play, stages.SelfPlay());
   ASSIGN_OR_RETURN(const double validation, stages.Validation());

@@ -15,7 +15,7 @@ constexpr int kLast = 140;  // The final generation of five minutes.
 
 // 2,000 Elo in the first minute.
 double EarlyGain(int generation) { return 2000 * (1 - std::exp(-generation / 14.0)); }
-double Learning(int generation) { return EarlyGain(generation) + 2 * generation; }
+double SteadyGain(int generation) { return EarlyGain(generation) + 2 * generation; }
 
 // Roughly normal, with a deviation of 10 Elo.
 double Jitter(Random& random) {
@@ -85,7 +85,7 @@ Summary Simulate(const char* name, const std::function<double(int)>& curve) {
 }
 
 TEST(SimulatedRuns, SteadyLearningLosesLittleToLuck) {
-  const Summary summary = Simulate("steady", Learning);
+  const Summary summary = Simulate("steady", SteadyGain);
   EXPECT_LT(summary.loss, 8);
   EXPECT_LT(summary.loss, summary.loss_by_rating);
   EXPECT_GT(summary.confirmed, 0.6);
@@ -102,14 +102,14 @@ TEST(SimulatedRuns, ASmallFinalGainIsKept) {
 
 TEST(SimulatedRuns, ACollapseOfTheFinalGenerationIsNoticed) {
   const Summary summary = Simulate("final 150 down", [](int generation) {
-    return Learning(generation) - (generation == kLast ? 150 : 0);
+    return SteadyGain(generation) - (generation == kLast ? 150 : 0);
   });
   EXPECT_LT(summary.loss, 25);
 }
 
 TEST(SimulatedRuns, ASlowDeclineIsNoticed) {
   const Summary summary = Simulate("decline of 200", [](int generation) {
-    return Learning(std::min(generation, 100)) - 5 * std::max(0, generation - 100);
+    return SteadyGain(std::min(generation, 100)) - 5 * std::max(0, generation - 100);
   });
   EXPECT_LT(summary.loss, 40);
 }

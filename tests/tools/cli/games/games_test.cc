@@ -21,7 +21,7 @@ struct Output {
 
 Output Games(std::vector<std::string> arguments, std::string_view input = "") {
   constexpr absl::Duration kPatience = absl::Minutes(2);
-  arguments.insert(arguments.begin(), {"tests/tools/cli/games/games", "games"});
+  arguments.insert(arguments.begin(), {"tests/tools/cli/games/twinzero", "games"});
   const auto process = Must(
       Subprocess::Start(arguments, {.pipes = true, .errors = Subprocess::Options::Errors::kMerge}));
   if (!input.empty()) CHECK_OK(process->Write(input, kPatience));

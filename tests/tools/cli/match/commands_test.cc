@@ -18,7 +18,7 @@ namespace {
 using absl::StrCat;
 using absl::StrContains;
 
-constexpr char kMock[] = "tests/evaluator/players/mock_engine";
+constexpr char kMockEngine[] = "tests/evaluator/players/mock_engine";
 
 // The arguments are separated by spaces. Standard error is read along with the output.
 std::unique_ptr<Subprocess> Start(const std::string& arguments,
@@ -167,7 +167,8 @@ TEST(Judge, AnswersARecordInItsNotationBeforeTheThirdOccurrence) {
 
 TEST(Match, DeterministicPlayersGetDistinctOpeningsAndDuplicatesAreReported) {
   const std::string network = NeutralFile({kXiangqi, {7}});
-  const std::string players = StrCat(network, ",nodes=20 ", kMock, ",arg=game=xiangqi --games 20");
+  const std::string players =
+      StrCat(network, ",nodes=20 ", kMockEngine, ",arg=game=xiangqi --games 20");
   const nlohmann::json distinct = MatchJson(players + " --random-plies 2 --concurrency 2");
   EXPECT_EQ(distinct["games"], 20);
   EXPECT_EQ(distinct["move_limit"], 7);
@@ -177,7 +178,7 @@ TEST(Match, DeterministicPlayersGetDistinctOpeningsAndDuplicatesAreReported) {
 }
 
 TEST(Match, TheSequentialTestStopsEitherWay) {
-  const std::string loser = StrCat(kMock, ",arg=fault=illegal");
+  const std::string loser = StrCat(kMockEngine, ",arg=fault=illegal");
   const std::string test = " --game chess --elo1 50 --games 2000 --concurrency 2";
   const nlohmann::json won = MatchJson("random " + loser + test);
   EXPECT_EQ(won["sprt"]["verdict"], "H1");
@@ -190,7 +191,7 @@ TEST(Match, TheSequentialTestStopsEitherWay) {
 
 TEST(Match, RatesRoundRobinsAndGauntlets) {
   const std::string field =
-      StrCat("--game chess --games 6 random random ", kMock, ",arg=fault=resign");
+      StrCat("--game chess --games 6 random random ", kMockEngine, ",arg=fault=resign");
   const nlohmann::json all = MatchJson(field);
   EXPECT_EQ(all["games"], 18);
   EXPECT_EQ(all["players"][1]["name"], "random #2");
@@ -278,7 +279,7 @@ TEST(Match, WarnsIfTheGamesOutnumberTheCores) {
 TEST(Match, AKilledMatchLeavesNoEngine) {
   const Path log = FreshFolder() / "log";
   const auto process = Start(StrCat("match --game chess --engine-log ", log.string(), " random ",
-                                    kMock, ",arg=fault=hang"));
+                                    kMockEngine, ",arg=fault=hang"));
   for (const Stopwatch stopwatch; !Exists(log) || Occurrences(log, "< go ") == 0;) {
     ASSERT_LT(stopwatch.Elapsed(), kLongWait);
     absl::SleepFor(absl::Milliseconds(5));
@@ -297,8 +298,8 @@ TEST(Match, ChessPgnPassesPgnExtract) {
   const std::string common = "--game chess --games 10 --pgn " + pgn + " random,name=a\"]\\ ";
   Match(common + "random");
   Match(common + "random --chess960");
-  Match(StrCat(common, kMock, " --tc 600+1 --max-moves 9"));
-  Match(StrCat(common, kMock, ",arg=fault=illegal --random-plies 0"));
+  Match(StrCat(common, kMockEngine, " --tc 600+1 --max-moves 9"));
+  Match(StrCat(common, kMockEngine, ",arg=fault=illegal --random-plies 0"));
   EXPECT_EQ(Occurrences(pgn, "[Termination \"rules infraction\"]"), 10);
   EXPECT_EQ(Finish(*Start(StrCat("-s -o", pgn, ".out ", pgn), *extract), 0), "");
   EXPECT_EQ(Occurrences(pgn + ".out", "[Event "), 40);

@@ -22,10 +22,10 @@ nlohmann::json AgainstUntrained(const std::string& run, const std::string& searc
   return nlohmann::json::parse(match.output);
 }
 
-class Learning : public testing::TestWithParam<const char*> {};
-INSTANTIATE_TEST_SUITE_P(Games, Learning, testing::Values("chess", "xiangqi"));
+class LearningByPlaying : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Games, LearningByPlaying, testing::Values("chess", "xiangqi"));
 
-TEST_P(Learning, AShortRunBeatsItsFirstGeneration) {
+TEST_P(LearningByPlaying, AShortRunBeatsItsFirstGeneration) {
   const std::string run = FreshFolder() / "run";
   // Cheap searches, a small network and small batches learn the most from so few positions.
   const Finished trained = Call({"train", "--game", GetParam(), "--run", run, "--positions=120000",

@@ -1,8 +1,0 @@
-cc_test(
-    name = "nearest_test",
-    srcs = ["nearest_test.cc"],
-    deps = [
-        "//base:nearest",
-        "@conda//:gtest",
-    ],
-)

@@ -1,9 +1,0 @@
-cc_test(
-    name = "client",
-    size = "small",
-    srcs = ["evaluator_test.cc"],
-    deps = [
-        "//evaluator/client",
-        "//tests/support:environment",
-    ],
-)

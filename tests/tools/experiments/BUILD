@@ -1,8 +1,0 @@
-cc_test(
-    name = "experiments_test",
-    srcs = ["experiments_test.cc"],
-    deps = [
-        "//tests/support",
-        "//tools/experiments",
-    ],
-)

@@ -4,7 +4,6 @@
 #include "base/status_macros.h"
 #include "common/rating/scale.h"
 #include "dashboard/game_view.h"
-#include "dashboard/shipped_network.h"
 #include "engine/play/search_choice.h"
 #include "engine/play/skill.h"
 
@@ -29,12 +28,7 @@ double SkillOf(const BoardRequest& request) {
 
 absl::StatusOr<std::shared_ptr<const Network>> BoardOpponent::NetworkFor(
     const RunSnapshot& run, const BoardRequest& request) {
-  if (request.rating) {
-    if (shipped_ == nullptr) {
-      ASSIGN_OR_RETURN(shipped_, LoadShippedNetwork(run.rules.game));
-    }
-    return shipped_;
-  }
+  if (request.rating) return shipped_.For(run.rules.game);
   if (const int64_t wanted = request.generation.value_or(run.standings.best);
       wanted != generation_) {
     ASSIGN_OR_RETURN(network_, run.LoadNetwork(wanted));

@@ -8,6 +8,7 @@
 #include "common/run/report/formats.h"
 #include "common/run/run_snapshot.h"
 #include "dashboard/board_request.h"
+#include "dashboard/shipped_network.h"
 #include "engine/search/mcts/searcher.h"
 
 namespace twinzero {
@@ -30,7 +31,8 @@ class BoardOpponent {
   const std::shared_ptr<TowerBackend> backend_;
   // It stays loaded, so a game goes on after the run has pruned its generation.
   int64_t generation_ = -1;
-  std::shared_ptr<const Network> network_, shipped_;
+  std::shared_ptr<const Network> network_;
+  ShippedNetwork shipped_;
   Random random_ = Random(FreshSeed());
 };
 

@@ -2,7 +2,6 @@
 
 #include "dashboard/game_view.h"
 #include "dashboard/query.h"
-#include "dashboard/shipped_network.h"
 #include "engine/notation/reader.h"
 #include "evaluator/analysis/analysed_game.h"
 #include "evaluator/analysis/analysis.h"
@@ -30,7 +29,7 @@ Json JudgePly(const AnalysedGame& game, size_t ply, const ViewStyle& style) {
           {"better", better}};
 }
 
-absl::StatusOr<Json> JudgePlies(const HttpRequest& request) {
+absl::StatusOr<Json> JudgePlies(const HttpRequest& request, ShippedNetwork& shipped) {
   if (request.body.size() > kMaxReviewedBytes)
     return Invalid("the game is over ", kMaxReviewedBytes, " bytes");
   ASSIGN_OR_RETURN(const ViewStyle style, ViewStyle::Of(request));
@@ -42,7 +41,7 @@ absl::StatusOr<Json> JudgePlies(const HttpRequest& request) {
   if (from > record.moves.size())
     return Invalid("from is beyond the game's ", record.moves.size(), " plies");
   const size_t end = std::min(from + Reviewer::kPliesAtOnce, record.moves.size());
-  ASSIGN_OR_RETURN(const auto network, LoadShippedNetwork(record.game));
+  ASSIGN_OR_RETURN(const auto network, shipped.For(record.game));
   ASSIGN_OR_RETURN(AnalysedGame game, AnalysedGame::Of(std::move(record), network->rules(), 1));
   constexpr int64_t kNodes = AnalysisOptions::kDefaultNodes;
   ASSIGN_OR_RETURN(const auto searcher, CreateAnalysisSearcher(network, kNodes, {}, nullptr));
@@ -62,7 +61,7 @@ absl::StatusOr<Json> Reviewer::Analyse(const HttpRequest& request, bool training
   if (!mutex_.try_lock()) return wait(absl::Milliseconds(300));
   const absl::Time start = absl::Now();
   const bool too_soon = training && start < next_;
-  absl::StatusOr<Json> answer = too_soon ? wait(next_ - start) : JudgePlies(request);
+  absl::StatusOr<Json> answer = too_soon ? wait(next_ - start) : JudgePlies(request, shipped_);
   if (training && !too_soon) next_ = budget_.Charge(absl::Now() - start, absl::Now());
   mutex_.unlock();
   return answer;

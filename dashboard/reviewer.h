@@ -4,6 +4,7 @@
 #include "absl/synchronization/mutex.h"
 #include "common/http/http_server.h"
 #include "common/run/report/formats.h"
+#include "dashboard/shipped_network.h"
 #include "dashboard/throttle.h"
 
 namespace twinzero {
@@ -22,6 +23,7 @@ class Reviewer {
 
  private:
   absl::Mutex mutex_;
+  ShippedNetwork shipped_ ABSL_GUARDED_BY(mutex_);
   Throttle budget_ ABSL_GUARDED_BY(mutex_){kShareOfCore};
   absl::Time next_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };

@@ -9,12 +9,21 @@
 
 namespace twinzero {
 
-// The engine's default network for a game, which lies beside the program.
-inline absl::StatusOr<std::shared_ptr<const Network>> LoadShippedNetwork(GameId game) {
-  ASSIGN_OR_RETURN(const Path program, OwnProgram());
-  return Network::Load(program.parent_path() / "networks" /
-                       absl::StrCat(game.name(), ".safetensors"));
-}
+// The engine's default networks, which lie beside the program. It keeps the last one that was used.
+class ShippedNetwork {
+ public:
+  absl::StatusOr<std::shared_ptr<const Network>> For(GameId game) {
+    if (kept_ == nullptr || kept_->rules().game != game) {
+      ASSIGN_OR_RETURN(const Path program, OwnProgram());
+      ASSIGN_OR_RETURN(kept_, Network::Load(program.parent_path() / "networks" /
+                                            absl::StrCat(game.name(), ".safetensors")));
+    }
+    return kept_;
+  }
+
+ private:
+  std::shared_ptr<const Network> kept_;
+};
 
 }  // namespace twinzero
 

@@ -27,6 +27,7 @@ unity_library(
         "run_start.h",
     ],
     deps = [
+        "//common/run:run_generation",
         "//common/run/report",
         "//trainer/service",
     ],

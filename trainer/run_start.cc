@@ -9,6 +9,7 @@
 #include "common/run/game_cursor.h"
 #include "common/run/game_record.h"
 #include "common/run/generation.h"
+#include "common/run/run_generation.h"
 #include "common/run/run_reader.h"
 #include "trainer/replay/window.h"
 
@@ -18,19 +19,22 @@ namespace {
 constexpr uint64_t kBranchSource = 1;
 constexpr size_t kBatchesPerFlush = 64;
 
-}  // namespace
-
-Path Branch::FolderOf(std::string_view text) {
-  return Exists(text) ? text : text.substr(0, text.rfind('@'));
+// A run keeps the book that it began with. `given` may be null.
+absl::Status CheckSameBook(const RunFolder& folder, const proto::Ancestry::Stage& own,
+                           const PositionBook* given) {
+  if (given == nullptr || !own.has_book() || own.book().hash() == given->hash())
+    return absl::OkStatus();
+  return Invalid(folder.root.string(), " has another book, ", own.book().name(),
+                 ". Leave out --book, or give the new book to a --branch of the run");
 }
 
+}  // namespace
+
 absl::StatusOr<Branch> Branch::Open(std::string_view text) {
-  const Path folder = FolderOf(text);
-  const size_t length = folder.native().size();
-  ASSIGN_OR_RETURN(
-      ChosenNetwork chosen,
-      LoadRunNetwork(folder, length < text.size() ? text.substr(length + 1) : "latest"));
-  ASSIGN_OR_RETURN(RunSnapshot parent, RunSnapshot::Read(folder));
+  const RunGeneration named(text);
+  ASSIGN_OR_RETURN(ChosenNetwork chosen,
+                   LoadRunNetwork(named.folder, named.generation.value_or("latest")));
+  ASSIGN_OR_RETURN(RunSnapshot parent, RunSnapshot::Read(named.folder));
   const GenerationFacts facts = FactsOf(*chosen.network);
   return Branch{std::move(parent), facts, std::move(chosen.network)};
 }
@@ -70,10 +74,7 @@ absl::Status Branch::CopyWindow(const proto::ReplayConfig& replay, const std::st
 absl::Status RunStart::Check(const RunFolder& folder, const proto::RunConfig& config) const {
   const proto::Origin origin =
       HasStarted(folder) ? ReadOrigin(folder).value_or(proto::Origin()) : proto::Origin();
-  if (book != nullptr && origin.own().has_book() && origin.own().book().hash() != book->hash()) {
-    return Invalid(folder.root.string(), " has another book, ", origin.own().book().name(),
-                   ". Leave out --book, or give the new book to a --branch of the run");
-  }
+  RETURN_IF_ERROR(CheckSameBook(folder, origin.own(), book.get()));
   if (config.league().openings() == "book" && book == nullptr && !origin.own().has_book() &&
       !folder.Has(folder.book())) {
     return Invalid("league.openings is \"book\", but the run has none; give --book FILE");
@@ -96,8 +97,7 @@ absl::StatusOr<std::shared_ptr<const PositionBook>> RunStart::Apply(const RunFol
   auto kept = ReadRunBook(folder, origin, rules);
   if (!IsDamage(kept.status())) RETURN_IF_ERROR(kept.status());
   if (book != nullptr && (!kept.ok() || *kept == nullptr || (*kept)->hash() != book->hash())) {
-    if (!is_new && own.has_book() && own.book().hash() != book->hash())
-      return absl::FailedPreconditionError("the run has another book, " + own.book().name());
+    if (!is_new) RETURN_IF_ERROR(CheckSameBook(folder, own, book.get()));
     if (folder.Has(folder.book())) RETURN_IF_ERROR(folder.SetAside(folder.book()).status());
     RETURN_IF_ERROR(WriteFileAtomically(folder.book(), book->text(), *folder.disk));
     *own.mutable_book() = SourceNamed(book_name, book->hash(), book->size());

@@ -17,7 +17,6 @@ struct Branch {
   // Reads DIR, DIR@latest, DIR@best or DIR@GENERATION; the first means the latest. The parent may
   // be training meanwhile, and nothing in it is changed.
   static absl::StatusOr<Branch> Open(std::string_view text);
-  static Path FolderOf(std::string_view text);
 
   // Stores the games of the replay window that the parent had then, under its counts, so that the
   // schedules that follow the count of positions go on too. Repeating it adds nothing.

@@ -29,6 +29,12 @@ cc_library(
 )
 
 cc_library(
+    name = "run_generation",
+    hdrs = ["run_generation.h"],
+    deps = ["//base/posix:file"],
+)
+
+cc_library(
     name = "settings",
     srcs = ["settings.cc"],
     hdrs = ["settings.h"],

@@ -13,6 +13,7 @@ unity_library(
         "//base:clock",
         "//base/posix:subprocess",
         "//common/rating:scale",
+        "//common/run:run_generation",
         "//engine/network",
         "//engine/notation",
         "//engine/play",

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "base/posix/subprocess.h"
 #include "base/status_macros.h"
+#include "common/run/run_generation.h"
 #include "evaluator/players/engine_player.h"
 #include "evaluator/players/network_player.h"
 #include "evaluator/players/random_player.h"
@@ -39,11 +40,6 @@ std::vector<std::string> SplitFields(std::string_view text) {
   return fields;
 }
 
-bool IsFolder(const Path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored);
-}
-
 // The permission bits would not tell: on some file systems every file is executable.
 bool LooksLikeProgram(const Path& path) {
   std::error_code ignored;
@@ -58,7 +54,7 @@ Kind GuessKind(std::string_view source) {
   if (source == "random") return Kind::kRandom;
   if (IsFolder(source)) return Kind::kRun;
   if (Exists(source)) return LooksLikeProgram(source) ? Kind::kEngine : Kind::kNetwork;
-  return IsFolder(source.substr(0, source.rfind('@'))) ? Kind::kRun : Kind::kEngine;
+  return IsFolder(RunGeneration(source).folder) ? Kind::kRun : Kind::kEngine;
 }
 
 absl::Status ReadSource(std::string_view source, PlayerSpec& spec) {
@@ -79,10 +75,10 @@ absl::Status ReadSource(std::string_view source, PlayerSpec& spec) {
   }
   if (source.empty()) return Invalid("it names no network, run or engine");
   spec.path = source;
-  if (const size_t at = source.rfind('@');
-      spec.kind == Kind::kRun && at != std::string_view::npos && !IsFolder(source)) {
-    spec.path = source.substr(0, at);
-    spec.generation = source.substr(at + 1);
+  if (spec.kind == Kind::kRun) {
+    const RunGeneration named(source);
+    spec.path = named.folder;
+    spec.generation = named.generation.value_or(spec.generation);
   }
   spec.settings.name = Path(absl::StripSuffix(spec.path.native(), "/")).filename();
   if (spec.kind != Kind::kEngine) return absl::OkStatus();

@@ -15,6 +15,7 @@ unity_library(
         "//base/posix:subprocess",
         "//common/rpc:health_server",
         "//common/run",
+        "//common/run:run_generation",
         "//common/run/report",
         "//common/run/report:discoveries",
         "//common/samples:files",

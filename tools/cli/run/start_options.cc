@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "common/run/ancestry.h"
 #include "common/run/config.h"
+#include "common/run/run_generation.h"
 #include "tools/cli/run/run_options.h"
 #include "trainer/run_setup.h"
 
@@ -46,7 +47,7 @@ absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadWeights(const s
 absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadBranch(const RunFolder& folder,
                                                                         proto::RunConfig& wanted,
                                                                         RunStart& start) const {
-  const RunFolder parent = {Branch::FolderOf(branch_)};
+  const RunFolder parent = {RunGeneration(branch_).folder};
   if (std::error_code missing; std::filesystem::equivalent(parent.root, folder.root, missing))
     return Invalid("--branch names the run itself; give another --run");
   if (HasStarted(folder)) {

@@ -38,11 +38,12 @@ class Fitter {
       return CheckGame(run_.rules, run_.config.replay(), game, held_out_);
     samples_.clear();
     RETURN_IF_ERROR(CheckGame(run_.rules, config_.replay(), game, samples_));
+    if (config_.network().blocks() == 0) window_.SetBudgetSpent(spent);
     window_.Add(samples_, position);
     positions_ += std::ssize(samples_);
 
     const proto::LearnerConfig& settings = config_.learner();
-    samples_due_ += settings.reuse() * static_cast<double>(samples_.size());
+    samples_due_ += settings.reuse() * window_.ReuseFactor() * static_cast<double>(samples_.size());
     const int size = BatchSizeAt(settings, position);
     const double rate = settings.learning_rate() * RateShare(0, spent, settings.final_rate_share());
     // The first batches would otherwise come from a few games.

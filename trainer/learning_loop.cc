@@ -1,6 +1,7 @@
 #include "trainer/learning_loop.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "absl/log/log.h"
@@ -22,6 +23,8 @@ constexpr absl::Duration kLoanMargin = absl::Milliseconds(100);
 // hard to foresee, and later, the new units have too little left to learn from.
 constexpr double kEarliestWidening = 0.02;
 constexpr double kLatestWidening = 0.7;
+// Batches are enlarged up to so many times, to have work for the threads that the learner needs.
+constexpr int kLargestBatchScale = 4;
 
 void Smooth(Losses& mean, const Losses& latest, float weight) {
   mean.value += weight * (latest.value - mean.value);
@@ -46,7 +49,7 @@ LearningLoop::LearningLoop(Run& run, Publisher& publisher, Keeper& keeper, int t
       keeper_(keeper),
       threads_(threads),
       random_(Random(run.config().seed()).Next() + run.games().fresh_positions()),
-      pacer_(run.config().cluster().max_depth()),
+      pacer_(run.config().cluster().max_depth(), run.config().learner().min_threads()),
       opened_(run.clock().Now()),
       processor_time_before_(run.clock().ProcessorTime()) {}
 
@@ -145,18 +148,27 @@ std::optional<double> LearningLoop::ShareOfBudget() const {
   return share;
 }
 
-int LearningLoop::BatchSize() const {
+int LearningLoop::UsualBatchSize() const {
   return BatchSizeAt(run_.config().learner(), run_.games().fresh_positions());
 }
 
-int LearningLoop::MostThreads() const {
-  return std::min(threads_, learner_->UsefulThreads(BatchSize()));
+int LearningLoop::BatchSize() const {
+  const int usual = UsualBatchSize();
+  return std::max(usual, usual * pacer_.threads() / learner_->UsefulThreads(usual));
+}
+
+int LearningLoop::UsefulThreads() const {
+  return learner_->UsefulThreads(kLargestBatchScale * UsualBatchSize());
+}
+
+double LearningLoop::Reuse() const {
+  return run_.config().learner().reuse() * run_.window().ReuseFactor();
 }
 
 bool LearningLoop::StepIsDue() {
   const auto positions = static_cast<double>(run_.games().fresh_positions());
   const auto window = static_cast<double>(run_.window().size());
-  const double reuse = run_.config().learner().reuse();
+  const double reuse = Reuse();
   if (window == 0 || reuse == 0) return false;
   // Positions that left the window before their turn came are not made up for.
   const double step = BatchSize() / reuse;
@@ -191,9 +203,11 @@ absl::Status LearningLoop::Step() {
   const proto::LearnerConfig& settings = run_.config().learner();
   batch_.resize(BatchSize());
   run_.window().SampleBatch(random_, batch_, learner_->team());
-  const double share = RateShare(Cost(), ShareOfBudget(), settings.final_rate_share());
-  ASSIGN_OR_RETURN(const Losses losses, learner_->Step(batch_, settings.learning_rate() * share));
-  const double positions = static_cast<double>(batch_.size()) / settings.reuse();
+  const auto size = static_cast<double>(batch_.size());
+  const double rate = settings.learning_rate() * std::sqrt(size / UsualBatchSize()) *
+                      RateShare(Cost(), ShareOfBudget(), settings.final_rate_share());
+  ASSIGN_OR_RETURN(const Losses losses, learner_->Step(batch_, rate));
+  const double positions = size / Reuse();
   positions_learned_ += positions;
   step_time_ = run_.clock().Now() - start;
   if (!importing_) pacer_.Learnt(positions, step_time_);
@@ -202,8 +216,12 @@ absl::Status LearningLoop::Step() {
 }
 
 absl::StatusOr<bool> LearningLoop::Tick(std::span<ComputeSlot> slots) {
+  // A tower's learner has no time to spare for old positions.
+  if (run_.config().network().blocks() == 0)
+    run_.window().SetBudgetSpent(ShareOfBudget().value_or(0));
   if (StepIsDue()) {
-    const int threads = importing_ ? MostThreads() : pacer_.threads();
+    const int threads =
+        importing_ ? std::min(threads_, learner_->UsefulThreads(BatchSize())) : pacer_.threads();
     for (ComputeSlot& slot : slots | std::views::take(threads))
       slot.Borrow(ComputeSlot::kLearner, kLoanMargin + 2 * step_time_);
     RETURN_IF_ERROR(WidenIfDue());
@@ -212,7 +230,7 @@ absl::StatusOr<bool> LearningLoop::Tick(std::span<ComputeSlot> slots) {
     RETURN_IF_ERROR(Step());
   }
   const absl::Time now = run_.clock().Now();
-  pacer_.Review(run_.games().fresh_positions(), MostThreads(), now);
+  pacer_.Review(run_.games().fresh_positions(), std::min(threads_, UsefulThreads()), now);
   if (GenerationIsDue(now)) RETURN_IF_ERROR(OfferGeneration());
   if (now - last_checkpoint_ >= absl::Seconds(run_.config().storage().checkpoint_seconds()))
     RETURN_IF_ERROR(OfferCheckpoint());
@@ -271,7 +289,7 @@ void LearningLoop::ReportProgress() {
                     .load = pacer_.load(),
                     .simulation_scale = pacer_.scale(),
                     .threads = pacer_.threads(),
-                    .useful_threads = learner_->UsefulThreads(BatchSize())});
+                    .useful_threads = UsefulThreads()});
 }
 
 }  // namespace twinzero

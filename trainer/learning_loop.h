@@ -60,8 +60,10 @@ class LearningLoop {
   double Cost() const;
   GenerationFacts Facts() const;
   std::optional<double> ShareOfBudget() const;
+  int UsualBatchSize() const;
   int BatchSize() const;
-  int MostThreads() const;
+  int UsefulThreads() const;
+  double Reuse() const;
   bool StepIsDue();
   absl::Status WidenIfDue();
   absl::Status MeasureIfDue();

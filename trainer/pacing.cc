@@ -44,7 +44,8 @@ void LearnerPacer::Adjust(int most_threads) {
   const double cores = load_ * threads_;
   // More positions are worth more than longer searches, so those are shortened first.
   const auto threads_for = [&](double load) {
-    return static_cast<int>(std::clamp<double>(std::ceil(cores * scale_ / load), 1, most_threads));
+    const double wanted = std::max<double>(std::ceil(cores * scale_ / load), min_threads_);
+    return static_cast<int>(std::min<double>(wanted, most_threads));
   };
   threads_ = std::clamp(threads_, threads_for(kTargetLoad), threads_for(kEasyLoad));
   load_ = cores / threads_;

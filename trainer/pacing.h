@@ -20,7 +20,8 @@ class LearnerPacer {
   // The rest of the learner's time is for publishing, checkpoints and bursts.
   static constexpr double kTargetLoad = 0.8;
 
-  explicit LearnerPacer(double max_scale) : max_scale_(max_scale) {}
+  explicit LearnerPacer(double max_scale, int min_threads = 1)
+      : max_scale_(max_scale), min_threads_(min_threads) {}
 
   // The learner took `time`, on threads(), to give so many positions their share of steps.
   void Learnt(double positions, absl::Duration time);
@@ -37,6 +38,7 @@ class LearnerPacer {
   void Adjust(int most_threads);
 
   const double max_scale_;
+  const int min_threads_;
   double load_ = 0;
   int threads_ = 1;
   double scale_ = 1;

@@ -36,6 +36,18 @@ absl::Status ReadSample(std::string_view& targets, const MoveList& legal, Sample
   return absl::OkStatus();
 }
 
+// How much of the policy target, out of Target::kFullWeight, captures or answers a check.
+template <Game Position>
+int TacticalShare(const Position& position, const MoveList& legal, const Sample& sample) {
+  if (position.InCheck()) return Target::kFullWeight;
+  int share = 0;
+  for (int entry = 0; entry < sample.listed; ++entry) {
+    const Piece victim = position.At(legal[sample.moves[entry]].to());
+    if (!victim.empty() && victim.colour() != position.side()) share += sample.weights[entry];
+  }
+  return share;
+}
+
 absl::Status CheckEnding(const proto::GameRecord& game, Outcome judged, int plies) {
   const auto is = [](uint32_t stored, auto known) {
     return stored == static_cast<uint32_t>(known);
@@ -109,6 +121,8 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
       if (const absl::Status status = ReadSample(targets, legal, sample); !status.ok()) {
         return WithContext(status, absl::StrCat("ply ", ply));
       }
+      sample.value_weight -= static_cast<int>((1 - config.capture_weight()) *
+                                              TacticalShare(referee.position(), legal, sample));
       on_policy.push_back(IsOnPolicy(sample, index));
     }
     referee.Play(move);

@@ -14,6 +14,7 @@ struct Sample {
   static constexpr float kValueUnit = 1.0F / 32767;
 
   Wdl wdl() const { return {value * kValueUnit, draw_probability * kValueUnit}; }
+  float ValueWeight() const { return static_cast<float>(value_weight) / Target::kFullWeight; }
 
   PackedPosition position;
   int16_t value;  // For the side to move.
@@ -22,6 +23,7 @@ struct Sample {
   // Places in the position's LegalMoves(), and their weights as in Target.
   std::array<uint8_t, Target::kMaxListed> moves;
   std::array<uint8_t, Target::kMaxListed> weights;
+  uint8_t value_weight = Target::kFullWeight;  // In a sparse network's loss.
   uint8_t times_sampled = 0;
   // Until the game ended, up to 255; 0 if it was resigned or cut off.
   uint8_t plies_left = 0;

@@ -50,6 +50,14 @@ TEST(LearnerPacer, TakesThreadsBeforeSimulationsAndGivesBothBack) {
   }
 }
 
+TEST(LearnerPacer, KeepsItsFewestThreadsIfItMay) {
+  Cluster cluster = {.pacer = LearnerPacer(200, 6)};
+  for (const auto [speed, most, threads] : {std::tuple(2e4, 16, 6), {7.5e5, 16, 10}, {2e4, 4, 4}}) {
+    cluster.Simulate(speed, most);
+    EXPECT_EQ(cluster.pacer.threads(), threads) << speed;
+  }
+}
+
 TEST(LearnerPacer, TurnsASurplusIntoSimulationsAndBack) {
   Cluster cluster;
   for (const auto [speed, scale] :

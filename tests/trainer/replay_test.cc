@@ -12,10 +12,10 @@
 namespace twinzero {
 namespace {
 
-// Black mates in two, and every search thought the game level.
-proto::GameRecord FoolsMate() {
+// Every search thought the game level, and gave 200 parts of 255 to the move that was played.
+proto::GameRecord GameOf(std::string_view moves, Reason reason) {
   proto::GameRecord game;
-  for (const Move move : StateAfter(kChess, "", "f2f3 e7e5 g2g4 d8h4")->Moves()) {
+  for (const Move move : StateAfter(kChess, "", moves)->Moves()) {
     AppendMove(move, *game.mutable_moves());
     Target target;
     target.count = 1;
@@ -24,9 +24,11 @@ proto::GameRecord FoolsMate() {
     target.AppendTo(*game.mutable_targets());
   }
   game.set_result(static_cast<uint32_t>(Result::kSecondWins));
-  game.set_reason(static_cast<uint32_t>(Reason::kCheckmate));
+  game.set_reason(static_cast<uint32_t>(reason));
   return game;
 }
+
+proto::GameRecord FoolsMate() { return GameOf("f2f3 e7e5 g2g4 d8h4", Reason::kCheckmate); }
 
 TEST(CheckGame, ValuesAreLambdaReturnsForTheSideToMove) {
   proto::ReplayConfig config;
@@ -62,6 +64,17 @@ TEST(CheckGame, WhatFollowsAMoveThatTheSearchRejectedIsNotHeldAgainstThePosition
     EXPECT_NEAR(samples[2].wdl().value, value, 1e-3) << weight;
     EXPECT_NEAR(samples[1].wdl().value, -value / 2, 1e-3) << weight;
   }
+}
+
+TEST(CheckGame, AValueCountsLessWhereTheSearchCapturesOrIsInCheck) {
+  proto::ReplayConfig config;
+  config.set_capture_weight(0.25);
+  std::vector<Sample> samples;
+  ASSERT_OK(CheckGame({}, config, GameOf("e2e4 d7d5 f1b5 c7c6 g1f3 c6b5 e1g1", Outcome().reason),
+                      samples));
+  std::vector<int> weights;
+  for (const Sample& sample : samples) weights.push_back(sample.value_weight);
+  EXPECT_EQ(weights, std::vector({255, 255, 255, 64, 255, 105, 255}));
 }
 
 TEST(CheckGame, RefusesABadGameWithItsCause) {
@@ -126,6 +139,26 @@ TEST(ReplayWindow, HoldsTheNewestShareWithinItsBounds) {
   const auto [oldest, newest] = std::ranges::minmax(batch, {}, &Sample::value);
   EXPECT_EQ(oldest.value, 71);
   EXPECT_EQ(newest.value, 100);
+}
+
+TEST(ReplayWindow, KeepsTheLastPositionsOfABudgetAndHasThemLearntAgain) {
+  for (const auto [share, most, size, factor] :
+       {std::tuple(0.25F, 100, 32, 2.32), {0.25F, 20, 20, 1.6}, {0.0F, 100, 10, 1.0}}) {
+    proto::ReplayConfig config;
+    config.set_window_share(0.1);
+    config.set_min_positions(1);
+    config.set_max_positions(most);
+    config.set_final_window_share(share);
+    ReplayWindow window(config);
+    const Sample sample = {};
+    for (int total = 1; total <= 100; ++total) {
+      window.SetBudgetSpent(total / 100.0);
+      window.Add({&sample, 1}, total);
+      ASSERT_TRUE(total > 75 || window.ReuseFactor() == 1);
+    }
+    EXPECT_EQ(window.size(), size);
+    EXPECT_NEAR(window.ReuseFactor(), factor, 1e-6);
+  }
 }
 
 TEST(ReplayWindow, HoldsOutOnlyWhatArrivedSinceTheLastDraw) {

@@ -73,6 +73,29 @@ TEST_F(TrainerTest, ARunThatOutgrowsItsNetworkWidensItAndKeepsItSo) {
   EXPECT_EQ(spend(0, std::nullopt, 6), 512);
 }
 
+TEST_F(TrainerTest, BatchesGrowUpToFourTimesToOccupyTheLearnersThreads) {
+  int batch = 0;
+  for (const auto [threads, scale] : {std::pair(1, 1), {3, 3}, {16, 4}}) {
+    RunOptions options = OptionsFor({"learner.batch_size=192", "learner.batch_growth=0",
+                                     "learner.reuse=20", "learner.min_threads=16"});
+    options.threads = threads;
+    trainer_.reset();
+    trainer_ = Must(Trainer::Open(options));
+    // The first steps show the pacer the load.
+    for (int turn = 0; turn < 2; ++turn) {
+      Wait(absl::Seconds(2));
+      Send(++batch);
+      Learn();
+    }
+    const int64_t steps = run().Report().steps(), positions = run().games().fresh_positions();
+    Send(++batch);
+    Learn();
+    EXPECT_NEAR(run().Report().steps() - steps,
+                20.0 * (run().games().fresh_positions() - positions) / (192 * scale), 1)
+        << threads;
+  }
+}
+
 TEST_F(TrainerTest, TheCostIsTheProcessorTimeOfTheTrainerAndItsClients) {
   Roster& roster = run().service().roster;
   const int64_t worker = *roster.Join([] {}, awake_.Now());

@@ -15,9 +15,12 @@ inline bool IsMirrored(std::span<const Sample> batch, const Sample& member) {
   return (&member - batch.data()) % 2 == 1;
 }
 
-// The two losses of any network's logits: positions x 3, and positions x the most moves.
+enum class ValueWeights { kEqual, kOfSamples };
+
+// The two losses of any network's logits: positions x 3, and positions x the most moves. The
+// weights apply to the result, and not to `parts`.
 at::Tensor CrossEntropies(const at::Tensor& value_logits, const at::Tensor& move_logits,
-                          std::span<const Sample> batch, Losses& parts);
+                          std::span<const Sample> batch, ValueWeights weights, Losses& parts);
 
 // The batch's mean value loss plus its mean policy loss, on any device; `parts` gets the two. Tests
 // and benchmarks measure FusedGradients against this.

@@ -155,11 +155,12 @@ HWY_INLINE float ValuePass(const GradientTask& task, const Sample& sample, const
   Softmax(probabilities, 3);
   const Wdl wdl = sample.wdl();
   const float targets[] = {wdl.win(), wdl.draw, wdl.loss()};
+  const float weight = task.sample_weight * sample.ValueWeight();
   float loss = 0;
   std::fill_n(direct_gradient, kTail, 0);
   for (const int row : kRows) {
     loss -= targets[row] * std::log(probabilities[row]);
-    direct_gradient[row] = task.sample_weight * (probabilities[row] - targets[row]);
+    direct_gradient[row] = weight * (probabilities[row] - targets[row]);
   }
   BackpropagateDots(kRows, direct_gradient, width, task.weights.value_head,
                     task.gradients.value_head, trunk, trunk_gradient);

@@ -19,7 +19,7 @@ constexpr int kFewestSamplesPerThread = 192;
 
 // What each parameter's learning rate and weight decay are multiplied by. A sum has dozens of input
 // rows but only a few weights of a head, which must therefore grow larger.
-constexpr std::array<float, SparseModel::kParameters> kRateFactors = {1, 5, 6, 1};
+constexpr std::array<float, SparseModel::kParameters> kRateFactors = {1, 12, 6, 1};
 constexpr std::array<float, SparseModel::kParameters> kDecayFactors = {1, 1, 0.1F, 0.1F};
 
 SparseModel::Parameters AsArray(const Tensors& tensors) {

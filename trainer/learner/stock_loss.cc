@@ -20,13 +20,14 @@ at::Tensor StockLoss(GameId game, const SparseModel& model,
     }
   });
   const SparseModel::Logits logits = model.Forward(parameters, features);
-  return CrossEntropies(logits.value, logits.moves, batch, parts);
+  return CrossEntropies(logits.value, logits.moves, batch, ValueWeights::kOfSamples, parts);
 }
 
 at::Tensor CrossEntropies(const at::Tensor& value_logits, const at::Tensor& move_logits,
-                          std::span<const Sample> batch, Losses& parts) {
+                          std::span<const Sample> batch, ValueWeights weights, Losses& parts) {
   const int64_t width = move_logits.size(1);
   std::vector<float> outcomes, listed(batch.size() * width), unlisted(listed.size(), 1), rests;
+  std::vector<float> value_weights;
   for (const Sample& sample : batch) {
     const size_t first = rests.size() * width;
     int rest = Target::kFullWeight;
@@ -38,6 +39,7 @@ at::Tensor CrossEntropies(const at::Tensor& value_logits, const at::Tensor& move
     }
     rests.push_back(static_cast<float>(rest) / Target::kFullWeight);
     outcomes.insert(outcomes.end(), {sample.wdl().win(), sample.wdl().draw, sample.wdl().loss()});
+    value_weights.push_back(weights == ValueWeights::kEqual ? 1 : sample.ValueWeight());
   }
 
   const auto tensor = [&](const std::vector<float>& list) {
@@ -47,13 +49,14 @@ at::Tensor CrossEntropies(const at::Tensor& value_logits, const at::Tensor& move
   const at::Tensor rest_probability =
       log_probabilities.exp().mul(tensor(unlisted).view({-1, width})).sum(1);
   const double weight = -1 / static_cast<double>(batch.size());
-  const at::Tensor value = value_logits.log_softmax(1).flatten().dot(tensor(outcomes)).mul(weight);
+  const at::Tensor values =
+      value_logits.log_softmax(1).mul(tensor(outcomes).view({-1, 3})).sum(1).mul(weight);
   const at::Tensor policy = log_probabilities.flatten()
                                 .dot(tensor(listed))
                                 .add(rest_probability.clamp_min(1e-30).log().dot(tensor(rests)))
                                 .mul(weight);
-  parts = {value.item<float>(), policy.item<float>()};
-  return value.add(policy);
+  parts = {values.sum().item<float>(), policy.item<float>()};
+  return values.dot(tensor(value_weights)).add(policy);
 }
 
 }  // namespace twinzero

@@ -68,7 +68,7 @@ class Tower final : public Objective {
     const at::Tensor target = at::tensor(plies_left).to(device());
     const at::Tensor length_loss =
         at::huber_loss(outputs.plies_left.div(tower::kPlyUnit).mul(target.gt(0)), target);
-    return CrossEntropies(outputs.value, outputs.moves, batch, parts)
+    return CrossEntropies(outputs.value, outputs.moves, batch, ValueWeights::kEqual, parts)
         .add(length_loss, kPliesLeftWeight);
   }
 

@@ -13,6 +13,8 @@ namespace {
 // in seven would never be learnt.
 constexpr int kCandidates = 4;
 constexpr int kSamplesPerTask = 64;
+// The reuse triples once a third of the run's positions are kept.
+constexpr double kReusePerKeptShare = 6;
 
 // Two threads that take one sample at the same moment may count it once, which does no harm.
 Sample* TakeLeastUsed(std::span<Sample* const> candidates) {
@@ -36,9 +38,23 @@ int64_t ReplayWindow::SizeAt(const proto::ReplayConfig& config, int64_t total) {
 void ReplayWindow::Add(std::span<const Sample> samples, int64_t total) {
   const absl::MutexLock lock(mutex_);
   samples_.insert(samples_.end(), samples.begin(), samples.end());
-  const int64_t surplus = std::ssize(samples_) - SizeAt(config_, total);
+  total_ = total;
+  const int64_t surplus =
+      std::ssize(samples_) - (keeps_all_ ? config_.max_positions() : SizeAt(config_, total));
   if (surplus > 0) samples_.erase(samples_.begin(), samples_.begin() + surplus);
   unseen_ = std::min(unseen_ + std::ssize(samples), std::ssize(samples_));
+}
+
+void ReplayWindow::SetBudgetSpent(double share) {
+  const absl::MutexLock lock(mutex_);
+  keeps_all_ = std::min(share, 1.0) > 1 - config_.final_window_share();
+}
+
+double ReplayWindow::ReuseFactor() const {
+  const absl::MutexLock lock(mutex_);
+  const int64_t kept = std::ssize(samples_) - SizeAt(config_, total_);
+  return kept > 0 ? 1 + kReusePerKeptShare * static_cast<double>(kept) / static_cast<double>(total_)
+                  : 1;
 }
 
 void ReplayWindow::SampleBatch(Random& random, std::span<Sample> batch, ThreadTeam& team) {

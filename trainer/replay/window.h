@@ -29,6 +29,11 @@ class ReplayWindow {
   // `total` is how many positions the run has with these.
   void Add(std::span<const Sample> samples, int64_t total);
 
+  // Says how much of the run's budget is used up. Near the end, the window only grows.
+  void SetBudgetSpent(double share);
+  // What to multiply the learner's reuse by, so that it goes over what is kept beyond SizeAt again.
+  double ReuseFactor() const;
+
   // Fills `batch` at random, favouring the positions drawn least often so far. The window must not
   // be empty.
   void SampleBatch(Random& random, std::span<Sample> batch, ThreadTeam& team);
@@ -44,6 +49,8 @@ class ReplayWindow {
   mutable absl::Mutex mutex_;
   std::deque<Sample> samples_ ABSL_GUARDED_BY(mutex_);
   int64_t unseen_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t total_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool keeps_all_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace twinzero

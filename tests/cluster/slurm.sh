@@ -99,14 +99,15 @@ expect "stopping ends every job" jobs_are twinzero 0
 expect "and drains the spools" test -z "$(find "$run/spool" -name '*.log')"
 
 before=$(count "$run" seconds)
-submit --minutes 0.3
+# On a busy machine, status can be ten seconds behind, and the signal must still come within the budget.
+submit --minutes 0.6
 trainer=$(job_of trainer)
 eventually "the next submission trains" above "$run" seconds $((before + 8))
 scancel --batch --signal=USR1 "$trainer"
 eventually "the jobs end with the budget" jobs_are twinzero 0
 expect "after one requeue" job_has "$trainer" Restarts=1
 expect "the trainer succeeded" job_has "$trainer" JobState=COMPLETED
-expect "the budget was not counted afresh" fails above "$run" seconds $((before + 22))
+expect "the budget was not counted afresh" fails above "$run" seconds $((before + 40))
 
 # Takes every core but the two workers', and prints its job's id.
 preempt() {

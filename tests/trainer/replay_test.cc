@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "absl/strings/match.h"
@@ -72,8 +73,8 @@ TEST(CheckGame, AValueCountsLessWhereTheSearchCapturesOrIsInCheck) {
   std::vector<Sample> samples;
   ASSERT_OK(CheckGame({}, config, GameOf("e2e4 d7d5 f1b5 c7c6 g1f3 c6b5 e1g1", Outcome().reason),
                       samples));
-  std::vector<int> weights;
-  for (const Sample& sample : samples) weights.push_back(sample.value_weight);
+  std::vector<int> weights(samples.size());
+  std::ranges::transform(samples, weights.begin(), &Sample::value_weight);
   EXPECT_EQ(weights, std::vector({255, 255, 255, 64, 255, 105, 255}));
 }
 

@@ -18,8 +18,8 @@ namespace {
 constexpr int64_t kSimulationsPerSearch = 50'000;
 
 // Repeats `work`, which says how much it did, and gives that per second.
-absl::StatusOr<double> Rate(absl::Duration least,
-                            absl::FunctionRef<absl::StatusOr<int64_t>()> work) {
+absl::StatusOr<double> PerSecond(absl::Duration least,
+                                 absl::FunctionRef<absl::StatusOr<int64_t>()> work) {
   const Stopwatch stopwatch;
   int64_t total = 0;
   do {
@@ -38,14 +38,14 @@ class StageTimer {
 
   absl::StatusOr<double> Perft() const {
     ASSIGN_OR_RETURN(const auto start, GameState::Create(network_->rules()));
-    return Rate(each_, [&] { return static_cast<int64_t>(start->Perft(5)); });
+    return PerSecond(each_, [&] { return static_cast<int64_t>(start->Perft(5)); });
   }
 
   absl::StatusOr<double> SelfPlay() {
     const SelfPlayJob job = {.network = network_,
                              .config = SelfPlayAt(config_.self_play(), PositionsBehind(*network_))};
     ASSIGN_OR_RETURN(const auto player, SelfPlayer::Create(network_->rules(), job, nullptr, 1));
-    return Rate(each_, [&]() -> absl::StatusOr<int64_t> {
+    return PerSecond(each_, [&]() -> absl::StatusOr<int64_t> {
       const int64_t moves_before = player->moves();
       std::vector<proto::GameRecord> ended;
       while (ended.empty()) {
@@ -57,7 +57,7 @@ class StageTimer {
   }
 
   absl::StatusOr<double> Validation() {
-    return Rate(each_, [&]() -> absl::StatusOr<int64_t> {
+    return PerSecond(each_, [&]() -> absl::StatusOr<int64_t> {
       samples_.clear();
       for (const proto::GameRecord& game : games_) {
         RETURN_IF_ERROR(CheckGame(network_->rules(), config_.replay(), game, samples_));
@@ -68,7 +68,7 @@ class StageTimer {
 
   absl::StatusOr<double> Search() {
     ASSIGN_OR_RETURN(const auto searcher, Searcher::Create(network_, {}));
-    return Rate(each_, [&]() -> absl::StatusOr<int64_t> {
+    return PerSecond(each_, [&]() -> absl::StatusOr<int64_t> {
       const proto::GameRecord& game = games_[random_.Below(games_.size())];
       ASSIGN_OR_RETURN(const auto state, GameState::Create(network_->rules(), game.start_fen()));
       std::vector<Move> moves = ReadMoves(game.moves());
@@ -102,7 +102,7 @@ class StageTimer {
       return std::ssize(batch);
     };
     RETURN_IF_ERROR(step().status());  // LibTorch sets itself up in the first.
-    return Rate(each_, step);
+    return PerSecond(each_, step);
   }
 
  private:

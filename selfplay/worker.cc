@@ -19,7 +19,9 @@
 namespace twinzero {
 namespace {
 
+// Games are spooled after this long, or as soon as there are so many.
 constexpr absl::Duration kBatchInterval = absl::Milliseconds(150);
+constexpr size_t kEnoughGames = 64;
 constexpr absl::Duration kDrainTime = absl::Seconds(3);
 // Past this, which takes a stalled disk, play pauses.
 constexpr size_t kMaxUnspooledGames = 4096;
@@ -66,8 +68,7 @@ class Worker {
             failure_.Update(status);
           });
     }
-    while (!Complete() && Health().ok() &&
-           Clock::Real().SleepUnless(stop_requested, kBatchInterval)) {
+    while (!Complete() && Health().ok() && AwaitBatch(stop_requested)) {
       absl::Status status = Flush();
       if (static_cast<double>(spool_.bytes()) >= 1e6 * options_.spool_megabytes) {
         status.Update(absl::ResourceExhaustedError("the spool holds its --spool-megabytes"));
@@ -89,6 +90,16 @@ class Worker {
 
  private:
   bool Complete() const { return spooled_games_ == options_.games && spool_.empty(); }
+
+  // False means that it should stop.
+  bool AwaitBatch(const StopCheck& stop_requested) {
+    const auto enough = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+      return !paused_ && finished_.size() >= kEnoughGames;
+    };
+    mutex_.LockWhenWithTimeout(absl::Condition(&enough), kBatchInterval);
+    mutex_.unlock();
+    return !stop_requested();
+  }
 
   bool Backlogged() {
     const absl::MutexLock lock(mutex_);

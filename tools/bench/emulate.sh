@@ -10,9 +10,10 @@ The flags are those of train, as in: --game chess --run runs/emulated --core-min
 cores=64
 # The learner has about a fifth of a run's processor time, and is kept 80% busy.
 learner_threads=16
-# On real cores a generation follows 0.25 s after the last, and games wait up to 0.15 s to be sent.
+# On real cores a generation follows about 0.11 s after the last, which is the time to send it to eight
+# workers, and the waits and writes from a game's end to the next network's use add about 0.14 s.
 # Here time passes more slowly, so the generations' interval is stretched to give the same mean lag.
-interval=$(awk -v slower="$cores" -v real="$(nproc)" 'BEGIN { print 0.4 * slower / real }')
+interval=$(awk -v slower="$cores" -v real="$(nproc)" 'BEGIN { print 0.25 * slower / real }')
 
 "$twinzero" train --threads "$cores" --dashboard off --set learner.min_threads="$learner_threads" \
   --set cluster.min_generation_seconds="$interval" "$@" &

@@ -36,6 +36,9 @@ absl::StatusOr<proto::RunConfig> ReadConfig(const Path& path) {
 absl::StatusOr<proto::RunConfig> ReadSavedConfig(const Path& path, Disk& disk) {
   proto::RunConfig config;
   RETURN_IF_ERROR(ReadTextProto(path, config, "", disk));
+  // A run that was saved without this setting has learnt without it.
+  if (!config.replay().has_outcome_generations())
+    config.mutable_replay()->set_outcome_generations(0);
   const absl::Status game = GameId::FromName(config.game()).status();
   if (game.ok()) return config;
   return absl::DataLossError(absl::StrCat(

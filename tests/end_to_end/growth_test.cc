@@ -93,6 +93,11 @@ TEST(Growth, ARunStartsFromAnothersGamesOrNetwork) {
   EXPECT_EQ(
       Must(Network::Load(Path(heir.folder) / "networks/00000000.safetensors"))->tower()->tensors,
       Must(Network::Load(network))->tower()->tensors);
+  for (const TestRun* run : {&first, &tower, &heir}) {
+    EXPECT_EQ(
+        absl::StrContains(Call({"config", "--run", run->folder}).output, "outcome_generations: 0"),
+        run != &first);
+  }
 
   const std::string none = FreshFolder() / "none";
   const std::pair<Arguments, std::string_view> refusals[] = {

@@ -35,6 +35,7 @@ TEST(CheckGame, ValuesAreLambdaReturnsForTheSideToMove) {
   proto::ReplayConfig config;
   config.set_lambda(0.5);
   config.set_discount(1);
+  config.set_outcome_generations(0);
   std::vector<Sample> samples;
   ASSERT_OK(CheckGame({}, config, FoolsMate(), samples));
   ASSERT_EQ(samples.size(), 4U);
@@ -48,6 +49,7 @@ TEST(CheckGame, WhatFollowsAMoveThatTheSearchRejectedIsNotHeldAgainstThePosition
   proto::ReplayConfig config;
   config.set_lambda(0.5);
   config.set_discount(1);
+  config.set_outcome_generations(0);
   const auto state = StateAfter(kChess, "", "f2f3 e7e5");
   for (const auto& [weight, value] : {std::pair(0, 0.0), {24, 0.0}, {25, -0.25}}) {
     Target third;
@@ -64,6 +66,25 @@ TEST(CheckGame, WhatFollowsAMoveThatTheSearchRejectedIsNotHeldAgainstThePosition
     EXPECT_NEAR(samples[3].wdl().value, 0.5, 1e-3);
     EXPECT_NEAR(samples[2].wdl().value, value, 1e-3) << weight;
     EXPECT_NEAR(samples[1].wdl().value, -value / 2, 1e-3) << weight;
+
+    // Generation 0 has no reason to reject a move.
+    ASSERT_OK(CheckGame({}, {}, game, samples));
+    EXPECT_NEAR(samples[4].wdl().value, -1, 0.01) << weight;
+  }
+}
+
+TEST(CheckGame, TheFirstGenerationsLeanOnTheOutcome) {
+  proto::ReplayConfig config;
+  config.set_lambda(0.5);
+  config.set_discount(1);
+  config.set_outcome_generations(4);
+  proto::GameRecord game = FoolsMate();
+  for (const auto& [generation, lambda] : {std::pair(0, 1.0), {2, 0.75}, {4, 0.5}, {900, 0.5}}) {
+    game.set_generation(generation);
+    std::vector<Sample> samples;
+    ASSERT_OK(CheckGame({}, config, game, samples));
+    EXPECT_NEAR(samples[3].wdl().value, lambda, 1e-3) << generation;
+    EXPECT_NEAR(samples[2].wdl().value, -lambda * lambda, 1e-3) << generation;
   }
 }
 

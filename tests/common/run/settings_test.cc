@@ -119,6 +119,7 @@ TEST(Config, ASavedFileWithoutItsGameIsNamed) {
   }
   ASSERT_OK(WriteFileAtomically(path, "game: \"xiangqi\""));
   EXPECT_EQ(Must(ReadSavedConfig(path)).game(), "xiangqi");
+  EXPECT_EQ(Must(ReadSavedConfig(path)).replay().outcome_generations(), 0);
 }
 
 TEST(Config, OnlyTheRulesAndTheShapeAreFixed) {

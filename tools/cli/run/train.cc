@@ -143,6 +143,8 @@ class TrainCommand : public Command {
       RETURN_IF_ERROR(Inherit(invocation_.importer->RuleSettings(), from_, wanted));
       start.of_games = invocation_.importer->Ancestry();
     }
+    if (invocation_.learner.initial != nullptr || !from_.empty())
+      wanted.mutable_replay()->set_outcome_generations(0);
     ASSIGN_OR_RETURN(invocation_.run.folder.root, RunOrDefault(run_, wanted));
     if (std::error_code missing;
         std::filesystem::equivalent(from_, invocation_.run.folder.root, missing)) {

@@ -18,6 +18,21 @@ std::optional<EngineProtocol> ProtocolOf(Words words) {
   return xboard ? std::optional(EngineProtocol::kXboard) : std::nullopt;
 }
 
+// What a new process of the engine answers to a greeting, if anything.
+std::optional<EngineProtocol> GreetAfresh(const EngineSettings& engine, EngineProtocol protocol,
+                                          const StopCheck& stop) {
+  const auto connection = EngineConnection::Open(engine);
+  if (!connection.ok()) return std::nullopt;
+  std::optional<EngineProtocol> answer;
+  const auto on_line = [&](Words words) { return (answer = ProtocolOf(words)).has_value(); };
+  const bool xboard = protocol == EngineProtocol::kXboard;
+  if (xboard) (*connection)->Queue("xboard");
+  (*connection)
+      ->Request(xboard ? "protover 2" : "ucci", engine.ready_timeout, stop, on_line)
+      .IgnoreError();
+  return answer;
+}
+
 }  // namespace
 
 absl::StatusOr<DetectedEngine> DetectProtocol(GameId game, const EngineSettings& engine,
@@ -45,8 +60,13 @@ absl::StatusOr<DetectedEngine> DetectProtocol(GameId game, const EngineSettings&
     // An engine that is slow to start answers the earlier greetings first.
     status = connection->Await("uci", engine.ready_timeout, stop, on_line);
   }
-  // Some UCCI engines exit at any other greeting.
-  if (absl::IsUnavailable(status) && has_ucci) return DetectedEngine{EngineProtocol::kUcci};
+  // Some UCCI engines exit at any other greeting, and Fairy-Max often crashes.
+  if (absl::IsUnavailable(status)) {
+    std::optional<EngineProtocol> answer;
+    if (has_ucci) answer = GreetAfresh(engine, EngineProtocol::kUcci, stop);
+    if (!answer) answer = GreetAfresh(engine, EngineProtocol::kXboard, stop);
+    if (answer) return DetectedEngine{*answer};
+  }
   if (absl::IsDeadlineExceeded(status)) {
     return absl::DeadlineExceededError(absl::StrCat(
         status.message(), ", nor ", has_ucci ? "UCCI's or " : "", "xboard's greeting"));

@@ -209,12 +209,12 @@ TEST_F(EngineTest, FairyStockfishByXboardTakesSetboardAndChess960) {
 }
 
 // `on_go` is what a script that speaks version 2 does when it is to move.
-std::string XboardScript(std::string_view on_go) {
+std::string XboardScript(std::string_view on_go, std::string_view on_uci = ":") {
   const Path path = FreshFolder() / "engine.sh";
   CHECK_OK(WriteFileAtomically(
       path,
-      absl::StrCat("#!/bin/sh\nwhile read -r word rest; do case $word in\n",
-                   "protover) echo 'feature ping=1 usermove=1 done=1';;\n",
+      absl::StrCat("#!/bin/sh\nwhile read -r word rest; do case $word in\n", "uci | ucci) ", on_uci,
+                   ";;\n", "protover) echo 'feature ping=1 usermove=1 done=1';;\n",
                    "ping) echo pong $rest;;\nquit) exit;;\ngo) ", on_go, ";;\nesac; done\n"),
       Disk::Real(), 0777));
   return path;
@@ -233,6 +233,12 @@ TEST_F(EngineTest, AnXboardEngineThatIsSilentToUciIsFoundAndItsFaultsAreNamed) {
     EXPECT_EQ(game.culprit, kFirst);
   }
   EXPECT_TRUE(StrContains(sent_, "\nusermove "));
+}
+
+TEST_F(EngineTest, AnXboardEngineThatCrashesAtOtherGreetingsIsFound) {
+  const std::string script = XboardScript("echo resign", "kill -SEGV $$");
+  EXPECT_EQ(Play(*Must(Make(kChess, script))).explanation, "White resigns");
+  EXPECT_TRUE(StrContains(ErrorOf(Make(kXiangqi, script)), "does not play the variant xiangqi"));
 }
 
 TEST(XboardDialect, ReadsFeaturesAndThinkingAndWritesLimits) {

@@ -238,7 +238,7 @@ TEST_F(EngineTest, AnXboardEngineThatIsSilentToUciIsFoundAndItsFaultsAreNamed) {
 TEST_F(EngineTest, AnXboardEngineThatCrashesAtOtherGreetingsIsFound) {
   const std::string script = XboardScript("echo resign", "kill -SEGV $$");
   EXPECT_EQ(Play(*Must(Make(kChess, script))).explanation, "White resigns");
-  EXPECT_TRUE(StrContains(ErrorOf(Make(kXiangqi, script)), "does not play the variant xiangqi"));
+  EXPECT_EQ(Play(*Must(Make(kXiangqi, script))).explanation, "Red resigns");
 }
 
 TEST(XboardDialect, ReadsFeaturesAndThinkingAndWritesLimits) {

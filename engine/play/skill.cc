@@ -19,9 +19,9 @@ struct RatedSkill {
 };
 
 // tools/bench/skill.sh measured these.
-constexpr RatedSkill kChessSkills[] = {{kRandomSkill, 0}, {0, 1128},  {3, 1433},
-                                       {6, 1834},         {9, 2578},  {12, 2908},
-                                       {15, 3459},        {17, 3483}, {19, 3652}};
+constexpr RatedSkill kChessSkills[] = {{kRandomSkill, 0}, {0, 1051},  {3, 1499},
+                                       {6, 1812},         {9, 2589},  {12, 3149},
+                                       {15, 3403},        {17, 3614}, {19, 3829}};
 constexpr RatedSkill kXiangqiSkills[] = {{kRandomSkill, 0}, {0, 1247},  {3, 1673},
                                          {6, 1940},         {9, 2585},  {12, 3143},
                                          {15, 3407},        {17, 3623}, {19, 3679}};
@@ -59,7 +59,8 @@ int EloForSkill(GameId game, double skill) {
 }
 
 double SkillForElo(GameId game, int elo) {
-  if (elo > RatedSkills(game).back().elo) return kFullSkill;
+  // The highest setting is full strength even if a limited level is rated above it.
+  if (elo >= kHighestElo || elo > RatedSkills(game).back().elo) return kFullSkill;
   return Interpolate(game, &RatedSkill::elo, elo, &RatedSkill::skill);
 }
 

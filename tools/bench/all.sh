@@ -11,10 +11,10 @@ source "$bench/sections.sh"
 
 # A section's name, its minutes on two cores, and the run that it needs.
 sections="\
-strength            0  ten-minute
-strength-hour     125
+strength            4  ten-minute
+strength-long     310
 public-engines     40  ten-minute
-long-clock         20  ten-minute
+long-clock         25  ten-minute
 searches           70
 searches-brief      1
 searches-by-nodes   5

@@ -51,23 +51,32 @@ one_minute_run() {
     --threads 2 --seed 1 --dashboard off
 }
 
+# Sets $network to the one that the game $1's rungs play with, which trained for an hour.
+ladder_network() { network=networks/ladder/$1-1.safetensors; }
+
 strength_rows() {
-  local game positions
+  local game positions rating
   for game in chess xiangqi; do
     strength_run "$game" "$1"
     positions=$(tail -1 "$trained/metrics.csv" | cut -d, -f5)
-    row "${game^}" "$1" "$(calculate %.1f "$positions / 1e6") million" \
-      "$(printf '%.0f ± %.0f' "$(member rating)" "$(member rating_error)")"
+    rating=$(printf '%.0f ± %.0f' "$(member rating)" "$(member rating_error)")
+    ladder_network "$game"
+    keep "$here/$game.json" match "$trained/network.safetensors,search=alphabeta" \
+      "$network,search=alphabeta" --games "$(sized_games 400)" --movetime 4 --resign-moves 2 \
+      --resign-score 400 --draw-moves 6 --draw-score 25 --draw-after 35 --max-moves 150
+    row "${game^}" "$1" "${SEED:-1}" "$(calculate %.1f "$positions / 1e6") million" "$rating" \
+      "$(signed "$(figure elo <<<"$result")") ± $(figure elo_error <<<"$result")"
   done
 }
 measure_strength() { strength_rows 10; }
-measure_strength_hour() { strength_rows 60; }
+measure_strength_long() { strength_rows 150; }
 
-# Sets $network to the game $1's "default" network, its "final" one after ten minutes, or the
-# generation of that run that the league rates nearest to a number.
+# Sets $network to the game $1's "default" network, its "ladder" one, its "final" one after ten
+# minutes, or the generation of that run that the league rates nearest to a number.
 choose_network() {
   network=networks/$1.safetensors
-  [[ $2 != default ]] || return 0
+  [[ $2 != ladder ]] || ladder_network "$1"
+  [[ $2 != default && $2 != ladder ]] || return 0
   strength_run "$1" 10
   network=$trained/network.safetensors
   [[ $2 != final ]] || return 0
@@ -131,7 +140,7 @@ measure_public_engines() {
   rate_engine toga2 1 80 2120
   rate_engine glaurung 1 80 2120
   rate_engine ethereal-chess 1 80 2490
-  rate_engine stockfish 1 80 default
+  rate_engine stockfish 1 80 ladder
   rate_engine fairy-stockfish 1 60 1790 2020
   rate_engine fairy-stockfish 4 50 2420
   rate_engine fairy-stockfish 16 24 final
@@ -140,27 +149,27 @@ measure_public_engines() {
   check_prediction toga2 1 80 2490
   check_prediction glaurung 1 80 2490
   check_prediction ethereal-chess 1 80 final
-  check_prediction ethereal-chess 1 80 default
+  check_prediction ethereal-chess 1 80 ladder
   check_prediction fairy-stockfish 1 60 2320
   check_prediction fairy-stockfish 4 20 final
 }
 
 # The README's table.
 measure_long_clock() {
-  local entry game engine count
-  for entry in Chess:toga2:12 Chess:glaurung:12 Chess:ethereal-chess:24 Chess:stockfish:12 \
-    Xiangqi:fairy-stockfish:12; do
-    IFS=: read -r game engine count <<<"$entry"
-    against "$engine" 1 final "$count" 10
-    row "$game" "${engine_titles[$engine]}" "$wins, $draws, $losses" \
+  local entry game kind engine count
+  for entry in Chess:final:toga2:12 Chess:final:glaurung:12 Chess:final:ethereal-chess:24 \
+    Xiangqi:final:fairy-stockfish:12 Chess:default:ethereal-chess:24 Chess:default:stockfish:12; do
+    IFS=: read -r game kind engine count <<<"$entry"
+    against "$engine" 1 "$kind" "$count" 10
+    row "$game" "$rating" "${engine_titles[$engine]}" "$wins, $draws, $losses" \
       "$(signed "$lower") to $(signed "$upper")"
   done
 }
 
-# self_match NAME GAME GAMES CONCURRENCY KEYS KEYS: plays a default network against itself, and sets
-# $cell to the first player's lead.
+# self_match NAME GAME GAMES CONCURRENCY KEYS KEYS: plays the ladder's network against itself, and
+# sets $cell to the first player's lead.
 self_match() {
-  local network=networks/$2.safetensors
+  ladder_network "$2"
   keep "$here/$2-$1.json" "$twinzero" match "$network,$5" "$network,$6" --quiet --json \
     --games "$(sized_games "$3")" --concurrency "$4" --resume "$here/$2-$1.progress" \
     --random-plies 2 --resign-moves 3 --resign-score 400 --draw-moves 8 --draw-score 15 --draw-after 30
@@ -302,8 +311,9 @@ measure_dashboard() {
 }
 
 measure_engine() {
-  local network=networks/chess.safetensors search
+  local search
   local -A titles=([alphabeta]=Alpha-beta [mcts]=MCTS)
+  ladder_network chess
   keep "$here/startup.txt" tools/bench/engine_startup.sh "$network" "$(sized_count 50)"
   read_line ^uciok
   row "The time to \`uciok\`, over ${n[0]} starts" \

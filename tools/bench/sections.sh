@@ -333,7 +333,8 @@ measure_engine() {
 measure_endings() {
   local game
   for game in chess xiangqi; do
-    keep "$here/$game.txt" tools/bench/endings.sh "$game" "networks/$game.safetensors"
+    ladder_network "$game"
+    keep "$here/$game.txt" tools/bench/endings.sh "$game" "$network"
     sed -E 's/(.*): won (.*), in at most (.*) moves/| \1 | \2 | \3 |/' <<<"$result"
   done
 }

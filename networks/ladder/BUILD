@@ -4,10 +4,16 @@ cc_library(
     name = "ladder",
     srcs = ["ladder_networks.cc"],
     hdrs = ["ladder_networks.h"],
-    additional_compiler_inputs = glob(["*.safetensors"]),
+    additional_compiler_inputs = [":files"],
     visibility = [
         "//evaluator/players:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = ["//engine/network"],
+)
+
+filegroup(
+    name = "files",
+    srcs = glob(["*.safetensors"]),
+    visibility = ["//tests:__subpackages__"],
 )

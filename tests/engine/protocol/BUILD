@@ -9,6 +9,7 @@ unity_test(
     data = [
         "//engine/protocol:twinzero-engine",
         "//networks",
+        "//networks/ladder:files",
     ],
     deps = [
         "//base/posix:subprocess",

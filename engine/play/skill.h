@@ -21,8 +21,8 @@ inline constexpr int kHighestElo = 3800;
 
 // A level's rating on the fixed scale, with the game's shipped network. It is below kFullSkill.
 int EloForSkill(GameId game, double skill);
-// The inverse, which may lie between levels. Above the last limited level's rating it is
-// kFullSkill, and below level 0's it is negative.
+// The inverse, which may lie between levels. It is kFullSkill at kHighestElo and above the last
+// limited level's rating, and negative below level 0's.
 double SkillForElo(GameId game, int elo);
 
 // A negative skill is level 0, with this share of its moves made at random.

@@ -51,16 +51,13 @@ one_minute_run() {
     --threads 2 --seed 1 --dashboard off
 }
 
-# Sets $network to the one that the game $1's rungs play with, which trained for an hour.
-ladder_network() { network=networks/ladder/$1-1.safetensors; }
-
 strength_rows() {
   local game positions rating
   for game in chess xiangqi; do
     strength_run "$game" "$1"
     positions=$(tail -1 "$trained/metrics.csv" | cut -d, -f5)
     rating=$(printf '%.0f ± %.0f' "$(member rating)" "$(member rating_error)")
-    ladder_network "$game"
+    choose_network "$game" ladder
     keep "$here/$game.json" match "$trained/network.safetensors,search=alphabeta" \
       "$network,search=alphabeta" --games "$(sized_games 400)" --movetime 4 --resign-moves 2 \
       --resign-score 400 --draw-moves 6 --draw-score 25 --draw-after 35 --max-moves 150
@@ -71,11 +68,11 @@ strength_rows() {
 measure_strength() { strength_rows 10; }
 measure_strength_long() { strength_rows 150; }
 
-# Sets $network to the game $1's "default" network, its "ladder" one, its "final" one after ten
-# minutes, or the generation of that run that the league rates nearest to a number.
+# Sets $network to the game $1's "default" network, the "ladder" one that its rungs play with, its
+# "final" one after ten minutes, or that run's generation that the league rates nearest to a number.
 choose_network() {
   network=networks/$1.safetensors
-  [[ $2 != ladder ]] || ladder_network "$1"
+  [[ $2 != ladder ]] || network=networks/ladder/$1-1.safetensors
   [[ $2 != default && $2 != ladder ]] || return 0
   strength_run "$1" 10
   network=$trained/network.safetensors
@@ -169,7 +166,7 @@ measure_long_clock() {
 # self_match NAME GAME GAMES CONCURRENCY KEYS KEYS: plays the ladder's network against itself, and
 # sets $cell to the first player's lead.
 self_match() {
-  ladder_network "$2"
+  choose_network "$2" ladder
   keep "$here/$2-$1.json" "$twinzero" match "$network,$5" "$network,$6" --quiet --json \
     --games "$(sized_games "$3")" --concurrency "$4" --resume "$here/$2-$1.progress" \
     --random-plies 2 --resign-moves 3 --resign-score 400 --draw-moves 8 --draw-score 15 --draw-after 30
@@ -313,7 +310,7 @@ measure_dashboard() {
 measure_engine() {
   local search
   local -A titles=([alphabeta]=Alpha-beta [mcts]=MCTS)
-  ladder_network chess
+  choose_network chess ladder
   keep "$here/startup.txt" tools/bench/engine_startup.sh "$network" "$(sized_count 50)"
   read_line ^uciok
   row "The time to \`uciok\`, over ${n[0]} starts" \
@@ -333,7 +330,7 @@ measure_engine() {
 measure_endings() {
   local game
   for game in chess xiangqi; do
-    ladder_network "$game"
+    choose_network "$game" ladder
     keep "$here/$game.txt" tools/bench/endings.sh "$game" "$network"
     sed -E 's/(.*): won (.*), in at most (.*) moves/| \1 | \2 | \3 |/' <<<"$result"
   done

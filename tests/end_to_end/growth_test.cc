@@ -93,6 +93,10 @@ TEST(Growth, ARunStartsFromAnothersGamesOrNetwork) {
   EXPECT_EQ(
       Must(Network::Load(Path(heir.folder) / "networks/00000000.safetensors"))->tower()->tensors,
       Must(Network::Load(network))->tower()->tensors);
+  const Finished ignored = Call({"train", "--run", first.folder, "--minutes=0", "--init",
+                                 Path(first.folder) / "networks/00000000.safetensors"});
+  EXPECT_TRUE(ignored.ok && absl::StrContains(ignored.output, "--init is ignored"))
+      << ignored.output;
   for (const TestRun* run : {&first, &tower, &heir}) {
     EXPECT_EQ(
         absl::StrContains(Call({"config", "--run", run->folder}).output, "outcome_generations: 0"),

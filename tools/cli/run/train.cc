@@ -13,6 +13,7 @@
 #include "tools/cli/device_option.h"
 #include "tools/cli/run/run_options.h"
 #include "tools/cli/run/start_options.h"
+#include "trainer/run_start.h"
 #include "trainer/supervisor/supervisor.h"
 
 namespace twinzero {
@@ -143,9 +144,10 @@ class TrainCommand : public Command {
       RETURN_IF_ERROR(Inherit(invocation_.importer->RuleSettings(), from_, wanted));
       start.of_games = invocation_.importer->Ancestry();
     }
-    if (invocation_.learner.initial != nullptr || !from_.empty())
-      wanted.mutable_replay()->set_outcome_generations(0);
     ASSIGN_OR_RETURN(invocation_.run.folder.root, RunOrDefault(run_, wanted));
+    // A run that has started ignores --init.
+    if ((invocation_.learner.initial && !HasStarted(invocation_.run.folder)) || !from_.empty())
+      wanted.mutable_replay()->set_outcome_generations(0);
     if (std::error_code missing;
         std::filesystem::equivalent(from_, invocation_.run.folder.root, missing)) {
       return Invalid("--from names the run itself; give another --run");

@@ -22,9 +22,9 @@ struct RatedSkill {
 constexpr RatedSkill kChessSkills[] = {{kRandomSkill, 0}, {0, 1051},  {3, 1499},
                                        {6, 1812},         {9, 2589},  {12, 3149},
                                        {15, 3403},        {17, 3614}, {19, 3829}};
-constexpr RatedSkill kXiangqiSkills[] = {{kRandomSkill, 0}, {0, 1247},  {3, 1673},
-                                         {6, 1940},         {9, 2585},  {12, 3143},
-                                         {15, 3407},        {17, 3623}, {19, 3679}};
+constexpr RatedSkill kXiangqiSkills[] = {{kRandomSkill, 0}, {0, 1355},  {3, 1666},
+                                         {6, 2084},         {9, 2817},  {12, 3275},
+                                         {15, 3650},        {17, 3679}, {19, 3837}};
 
 std::span<const RatedSkill> RatedSkills(GameId game) {
   if (game == kXiangqi) return kXiangqiSkills;

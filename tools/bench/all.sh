@@ -14,7 +14,7 @@ sections="\
 strength            4  ten-minute
 strength-long     310
 public-engines     40  ten-minute
-long-clock         25  ten-minute
+long-clock         50  ten-minute
 searches           70
 searches-brief      1
 searches-by-nodes   5

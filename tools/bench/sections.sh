@@ -155,7 +155,8 @@ measure_public_engines() {
 measure_long_clock() {
   local entry game kind engine count
   for entry in Chess:final:toga2:12 Chess:final:glaurung:12 Chess:final:ethereal-chess:24 \
-    Chess:final:stockfish:12 Xiangqi:final:fairy-stockfish:12 Chess:default:ethereal-chess:24; do
+    Chess:final:stockfish:12 Xiangqi:final:fairy-stockfish:12 Chess:default:ethereal-chess:100 \
+    Chess:default:stockfish:24; do
     IFS=: read -r game kind engine count <<<"$entry"
     against "$engine" 1 "$kind" "$count" 10
     row "$game" "$rating" "${engine_titles[$engine]}" "$wins, $draws, $losses" \
@@ -330,7 +331,7 @@ measure_engine() {
 measure_endings() {
   local game
   for game in chess xiangqi; do
-    choose_network "$game" ladder
+    choose_network "$game" default
     keep "$here/$game.txt" tools/bench/endings.sh "$game" "$network"
     sed -E 's/(.*): won (.*), in at most (.*) moves/| \1 | \2 | \3 |/' <<<"$result"
   done

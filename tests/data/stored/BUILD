@@ -1,5 +1,8 @@
 filegroup(
     name = "stored",
-    srcs = ["rungs.tsv"] + glob(["v*/**"]),
+    srcs = glob([
+        "*.tsv",
+        "v*/**",
+    ]),
     visibility = ["//tests:__subpackages__"],
 )

@@ -106,6 +106,13 @@ cc_library(
 )
 
 cc_library(
+    name = "format_version",
+    hdrs = ["format_version.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [":base"],
+)
+
+cc_library(
     name = "thread_team",
     srcs = ["thread_team.cc"],
     hdrs = ["thread_team.h"],

@@ -11,6 +11,7 @@ unity_library(
     tags = ["manual"],
     deps = [
         "//base:logging",
+        "//common/run:output_check",
         "//common/run/report",
         "//common/run/report:run_record",
         "//common/samples",

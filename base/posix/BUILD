@@ -14,6 +14,13 @@ cc_library(
 )
 
 cc_library(
+    name = "output_file",
+    srcs = ["output_file.cc"],
+    hdrs = ["output_file.h"],
+    deps = [":file"],
+)
+
+cc_library(
     name = "stop_signal",
     srcs = ["stop_signal.cc"],
     hdrs = ["stop_signal.h"],

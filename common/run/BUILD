@@ -56,6 +56,27 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "run_folder",
+    srcs = ["run_folder.cc"],
+    hdrs = ["run_folder.h"],
+    deps = [
+        "//base:faults",
+        "//base:shell_word",
+        "//base/posix:file",
+    ],
+)
+
+cc_library(
+    name = "output_check",
+    srcs = ["output_check.cc"],
+    hdrs = ["output_check.h"],
+    deps = [
+        ":run_folder",
+        "//base/posix:output_file",
+    ],
+)
+
 # The run folder and its files.
 unity_library(
     name = "run",
@@ -70,7 +91,6 @@ unity_library(
         "live_status.cc",
         "match_log.cc",
         "origin.cc",
-        "run_folder.cc",
         "run_reader.cc",
         "run_snapshot.cc",
         "stored_games.cc",
@@ -87,7 +107,6 @@ unity_library(
         "live_status.h",
         "match_log.h",
         "origin.h",
-        "run_folder.h",
         "run_reader.h",
         "run_snapshot.h",
         "stored_games.h",
@@ -97,9 +116,12 @@ unity_library(
         ":config",
         ":game_checker",
         ":record_log",
+        ":run_folder",
         "//base:faults",
+        "//base:format_version",
         "//base:shell_word",
         "//base:source_commit",
+        "//base/posix:output_file",
         "//common:printable",
         "//common/openings",
         "//common/rating/league",

@@ -3,22 +3,22 @@
 
 #include <cstdint>
 #include <optional>
-#include <ostream>
 #include <string_view>
 
 #include "base/clock.h"
+#include "base/posix/output_file.h"
 #include "common/run/run_snapshot.h"
 
 namespace twinzero {
 
-// Both write the run's samples, or the `last` so many, in bounded memory.
+// Both write the run's samples, or the `last` so many, in bounded memory. The caller commits `out`.
 
-absl::Status WriteSampleLines(const RunSnapshot& run, std::optional<int64_t> last,
-                              std::ostream& out, const StopCheck& stop);
+absl::Status WriteSampleLines(const RunSnapshot& run, std::optional<int64_t> last, OutputFile& out,
+                              const StopCheck& stop);
 
-// `features` is as for SampleArrays::Choose. The file appears only once it is whole.
+// `features` is as for SampleArrays::Choose.
 absl::Status WriteSampleNpz(const RunSnapshot& run, std::optional<int64_t> last,
-                            std::string_view features, const Path& file, const StopCheck& stop);
+                            std::string_view features, OutputFile& out, const StopCheck& stop);
 
 }  // namespace twinzero
 

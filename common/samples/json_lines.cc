@@ -37,15 +37,15 @@ std::string LineOf(const ExportedSample& exported) {
 
 }  // namespace
 
-absl::Status WriteSampleLines(const RunSnapshot& run, std::optional<int64_t> last,
-                              std::ostream& out, const StopCheck& stop) {
-  for (SampleReader reader(run, last); out;) {
+absl::Status WriteSampleLines(const RunSnapshot& run, std::optional<int64_t> last, OutputFile& out,
+                              const StopCheck& stop) {
+  for (SampleReader reader(run, last);;) {
     if (stop()) return absl::CancelledError("stopped");
     ASSIGN_OR_RETURN(const ExportedSample* sample, reader.Next());
-    if (sample == nullptr) break;
-    out << VisitGame(run.rules.game, [&]<Game Position>() { return LineOf<Position>(*sample); });
+    if (sample == nullptr) return absl::OkStatus();
+    RETURN_IF_ERROR(out.Write(
+        VisitGame(run.rules.game, [&]<Game Position>() { return LineOf<Position>(*sample); })));
   }
-  return out.flush() ? absl::OkStatus() : absl::ErrnoToStatus(errno, "cannot write the samples");
 }
 
 }  // namespace twinzero

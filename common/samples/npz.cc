@@ -1,3 +1,4 @@
+#include <unistd.h>
 #include <zip.h>
 
 #include <cstring>
@@ -111,16 +112,50 @@ class NpySource {
   absl::Status status_;
 };
 
-}  // namespace
+// Lets libzip write a new archive into an OutputFile that can seek.
+struct ArchiveSink {
+  static zip_int64_t Serve(void* state, void* data, zip_uint64_t length, zip_source_cmd_t command) {
+    ArchiveSink& self = *static_cast<ArchiveSink*>(state);
+    switch (command) {
+      case ZIP_SOURCE_WRITE:
+        self.status.Update(self.out.Write({static_cast<const char*>(data), length}));
+        return self.status.ok() ? static_cast<zip_int64_t>(length) : -1;
+      case ZIP_SOURCE_SEEK_WRITE: {
+        const auto& seek = *static_cast<zip_source_args_seek_t*>(data);
+        self.status.Update(self.out.Flush());
+        return self.status.ok() ? fseeko(self.out.handle(), seek.offset, seek.whence) : -1;
+      }
+      case ZIP_SOURCE_TELL_WRITE:
+        return ftello(self.out.handle());
+      case ZIP_SOURCE_STAT:
+        return -1;
+      case ZIP_SOURCE_ERROR: {
+        // This is how libzip learns from a failed ZIP_SOURCE_STAT that there is no archive yet.
+        zip_error_t error;
+        zip_error_init(&error);
+        zip_error_set(&error, ZIP_ER_READ, ENOENT);
+        return zip_error_to_data(&error, data, length);
+      }
+      case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_WRITABLE;
+      default:
+        return 0;
+    }
+  }
 
-absl::Status WriteSampleNpz(const RunSnapshot& run, std::optional<int64_t> last,
-                            std::string_view features, const Path& file, const StopCheck& stop) {
+  OutputFile& out;
+  absl::Status status = {};
+};
+
+absl::Status WriteArchive(const RunSnapshot& run, std::optional<int64_t> last,
+                          std::string_view features, OutputFile& out, const StopCheck& stop) {
   ASSIGN_OR_RETURN(const std::vector<ArrayId> ids, SampleArrays::Choose(features, true));
-  const std::string failure = "cannot write " + file.string();
-  int code = 0;
+  ArchiveSink sink = {out};
   std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
-      zip_open(file.c_str(), ZIP_CREATE | ZIP_TRUNCATE, &code), zip_discard);
-  if (archive == nullptr) return Invalid(failure, ": it is not a file that can be replaced");
+      zip_open_from_source(zip_source_function_create(ArchiveSink::Serve, &sink, nullptr),
+                           ZIP_CREATE, nullptr),
+      zip_discard);
+  if (archive == nullptr) return absl::InternalError("cannot start an archive");
 
   SampleArrays measured(run.rules.game, ids);
   int64_t rows = 0;
@@ -146,11 +181,35 @@ absl::Status WriteSampleNpz(const RunSnapshot& run, std::optional<int64_t> last,
     std::ignore = archive.release();
     return absl::OkStatus();
   }
-  absl::Status status;
+  absl::Status status = sink.status;
   for (const NpySource& source : sources) status.Update(source.status());
-  status.Update(absl::UnknownError(absl::StrCat(failure, ": ", zip_strerror(archive.get()))));
+  status.Update(
+      absl::UnknownError(absl::StrCat("cannot write the archive: ", zip_strerror(archive.get()))));
   archive.reset();
   return status;
+}
+
+}  // namespace
+
+absl::Status WriteSampleNpz(const RunSnapshot& run, std::optional<int64_t> last,
+                            std::string_view features, OutputFile& out, const StopCheck& stop) {
+  if (out.replaces()) return WriteArchive(run, last, features, out, stop);
+  if (isatty(fileno(out.handle())) != 0) return Invalid("an npz is not text; give --out FILE");
+  // An archive is not written from start to end, so a stream gets it by way of a file, which is
+  // never committed.
+  std::error_code ignored;
+  ASSIGN_OR_RETURN(
+      OutputFile scratch,
+      OutputFile::Open(std::filesystem::temp_directory_path(ignored) / (NewRunId() + ".npz")));
+  RETURN_IF_ERROR(WriteArchive(run, last, features, scratch, stop));
+  RETURN_IF_ERROR(scratch.Flush());
+  std::rewind(scratch.handle());
+  std::string block(1 << 20, '\0');
+  while (const size_t size = std::fread(block.data(), 1, block.size(), scratch.handle()))
+    RETURN_IF_ERROR(out.Write({block.data(), size}));
+  return std::ferror(scratch.handle()) == 0
+             ? absl::OkStatus()
+             : absl::ErrnoToStatus(errno, "cannot read the archive back");
 }
 
 }  // namespace twinzero

@@ -66,6 +66,8 @@ unity_library(
     ],
     deps = [
         ":match",
+        "//base:format_version",
+        "//base/posix:output_file",
         "//common/rating/statistics",
         "//engine/notation",
     ],

@@ -8,11 +8,14 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "base/format_version.h"
 #include "base/status_macros.h"
 
 namespace twinzero {
 namespace {
 
+constexpr std::string_view kMagicBeforeVersion = "twinzero-match-";
+constexpr int kJournalVersion = 1;
 constexpr std::string_view kMagic = "twinzero-match-1";
 constexpr size_t kMaxLineBytes = size_t{16} << 20;
 constexpr uint64_t kMaxPipedBytes = uint64_t{4} << 30;
@@ -100,7 +103,9 @@ absl::StatusOr<Journal> Journal::Open(const Path& progress, const Path& pgn,
                                       absl::FunctionRef<void(const GameSummary&)> replay,
                                       const ResumeSettings& older_settings) {
   Journal journal;
-  if (!pgn.empty()) {
+  if (!pgn.empty() && IsStream(pgn)) {
+    ASSIGN_OR_RETURN(journal.pgn_stream_, OutputFile::OpenToAppend(pgn));
+  } else if (!pgn.empty()) {
     ASSIGN_OR_RETURN(journal.pgn_, OpenLocked(pgn));
   }
   if (progress.empty()) return journal;
@@ -132,8 +137,10 @@ absl::StatusOr<std::string> Journal::LineAt(uint64_t offset) const {
 absl::Status Journal::Recover(const ResumeSettings& settings, const ResumeSettings& older_settings,
                               absl::FunctionRef<void(const GameSummary&)> replay) {
   ASSIGN_OR_RETURN(const uint64_t size, progress_ ? progress_->Size() : piped_.size());
-  ASSIGN_OR_RETURN(const std::string magic, ReadProgress(0, kMagic.size()));
-  if (!kMagic.starts_with(magic)) return Invalid("it is not a match's progress file; name another");
+  ASSIGN_OR_RETURN(const std::string magic, ReadProgress(0, 2 * kMagic.size()));
+  RETURN_IF_ERROR(CheckHeadingVersion(magic, kMagicBeforeVersion, kJournalVersion));
+  if (!kMagic.starts_with(magic.substr(0, kMagic.size())))
+    return Invalid("it is not a match's progress file; name another");
   ASSIGN_OR_RETURN(const std::string heading, LineAt(0));
   // With no game in it there is nothing to pool, so a mistaken first try does not bind the second.
   if (heading.size() == size) {
@@ -196,8 +203,16 @@ absl::Status Journal::Append(const GameSummary& game, std::string_view pgn) {
         absl::CEscape(game.reason), game.culprit ? absl::StrCat(*game.culprit) : "-", game.plies,
         game.fingerprint, offset, absl::CEscape(pgn))));
   }
+  if (pgn_stream_) {
+    RETURN_IF_ERROR(pgn_stream_->Write(pgn));
+    return pgn_stream_->Flush();
+  }
   if (!pgn_) return absl::OkStatus();
-  RETURN_IF_ERROR(pgn_->Write(offset, pgn));
+  if (absl::Status status = pgn_->Write(offset, pgn); !status.ok()) {
+    // Half a game would spoil the next one that is appended.
+    pgn_->Truncate(offset).IgnoreError();
+    return status;
+  }
   return progress_ ? pgn_->Sync() : absl::OkStatus();
 }
 

@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/posix/file.h"
+#include "base/posix/output_file.h"
 #include "evaluator/match/standings.h"
 
 namespace twinzero {
@@ -51,6 +52,7 @@ class Journal {
 
   std::optional<File> progress_;
   std::optional<File> pgn_;
+  std::optional<OutputFile> pgn_stream_;  // In place of `pgn_`, if that is a device or a pipe.
   std::string piped_;  // While it is replayed, all of a progress file that is a pipe.
   bool has_older_settings_ = false;
   uint64_t progress_end_ = 0;

@@ -3,14 +3,13 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <memory>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/strings/str_format.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
+#include "base/posix/output_file.h"
 #include "base/status_macros.h"
 #include "base/stopwatch.h"
 #include "engine/notation/writer.h"
@@ -31,32 +30,35 @@ void RaiseDescriptorLimit() {
 // The file of --engine-log. Thread-safe.
 class EngineLog {
  public:
-  explicit EngineLog(const std::string& path) : file_(path, std::ios::app) {}
+  explicit EngineLog(OutputFile file) : file_(std::move(file)) {}
 
   void Write(std::string_view player, int pid, bool sent, std::string_view line) {
     const absl::MutexLock lock(mutex_);
-    file_ << absl::StrFormat("%.3f %s[%d] %c %s\n", absl::ToDoubleSeconds(stopwatch_.Elapsed()),
-                             player, pid, sent ? '<' : '>', line)
-          << std::flush;
+    status_.Update(file_.Write(absl::StrFormat("%.3f %s[%d] %c %s\n",
+                                               absl::ToDoubleSeconds(stopwatch_.Elapsed()), player,
+                                               pid, sent ? '<' : '>', line)));
+    status_.Update(file_.Flush());
   }
 
-  bool ok() {
+  // The first failure to write.
+  absl::Status status() {
     const absl::MutexLock lock(mutex_);
-    return !file_.fail();
+    return status_;
   }
 
  private:
   const Stopwatch stopwatch_;
   absl::Mutex mutex_;
-  std::ofstream file_ ABSL_GUARDED_BY(mutex_);
+  OutputFile file_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
 };
 
 // Null if there is no path.
 absl::StatusOr<std::shared_ptr<EngineLog>> AttachEngineLog(const std::string& path,
                                                            MatchPlan& plan) {
   if (path.empty()) return nullptr;
-  auto log = std::make_shared<EngineLog>(path);
-  if (!log->ok()) return absl::ErrnoToStatus(errno, "cannot open " + path);
+  ASSIGN_OR_RETURN(OutputFile file, OutputFile::OpenToAppend(path));
+  auto log = std::make_shared<EngineLog>(std::move(file));
   for (PlayerSpec& player : plan.players) {
     player.engine.log = [log, name = player.settings.name](int pid, bool sent,
                                                            std::string_view line) {
@@ -145,9 +147,7 @@ absl::StatusOr<MatchReport> PlayMatch(const MatchOptions& options, const MatchCo
   const absl::Status status = RunMatch(report.plan, report.standings.games(), record);
   report.elapsed = stopwatch.Elapsed();
   report.status = ExplainInterruption(status, "a match", report.standings.games(), journal);
-  if (log != nullptr && !log->ok()) {
-    report.status.Update(absl::DataLossError("cannot write " + options.engine_log));
-  }
+  if (log != nullptr) report.status.Update(log->status());
   return report;
 }
 

@@ -2,7 +2,9 @@
 #include "absl/crc/crc32c.h"
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
+#include "base/posix/output_file.h"
 #include "base/version.h"
+#include "common/run/output_check.h"
 #include "python/native/calls.h"
 
 NB_MODULE(_core, module) {
@@ -12,6 +14,10 @@ NB_MODULE(_core, module) {
   // A daemon thread may well hold some objects when the interpreter ends.
   nb::set_leak_warnings(false);
   module.attr("VERSION") = twinzero::kVersion;
+  module.def("write_output", [](const twinzero::Path& path, const nb::bytes& bytes) {
+    Check(twinzero::CheckOutput(path));
+    Check(twinzero::WriteOutput(path, {bytes.c_str(), bytes.size()}));
+  });
   module.def("crc32c", [](const nb::bytes& bytes) {
     return static_cast<uint32_t>(absl::ComputeCrc32c({bytes.c_str(), bytes.size()}));
   });

@@ -116,10 +116,6 @@ void BindNetwork(nb::module_& module) {
              const std::string bytes = self.network->Serialise();
              return nb::bytes(bytes.data(), bytes.size());
            })
-      .def("save",
-           [](Self self, const Path& path) {
-             Check(WriteFileAtomically(path, self.network->Serialise()));
-           })
       .def_prop_ro("game", [](Self self) { return self.network->rules().game.name(); })
       .def_prop_ro("move_limit",
                    [](Self self) { return self.network->rules().settings.move_limit; })

@@ -72,7 +72,7 @@ class Network:
         return cls(Path(__file__).parent / "networks" / f"{Board(game=game).game}.safetensors")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        self.core.save(path)
+        _core.write_output(path, self.core.serialise())
 
     @property
     def game(self) -> str:

@@ -41,5 +41,5 @@ def write(history: Array, folder: Path) -> Path:
         events.append(_event(row["seconds"], int(row["positions"]), _nested(5, summary)))
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / "events.out.tfevents.twinzero"
-    file.write_bytes(b"".join(events))
+    _core.write_output(file, b"".join(events))
     return file

@@ -20,6 +20,7 @@ unity_test(
         "//base:faults",
         "//base:logging",
         "//base:nearest",
+        "//base/posix:output_file",
         "//tests/support",
         "//tests/support:environment",
     ],

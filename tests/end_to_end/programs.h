@@ -49,8 +49,8 @@ struct Finished {
   std::string output;  // Standard output and standard error.
 };
 
-inline Finished Call(const Arguments& arguments) {
-  const auto process = Start(arguments, /*pipes=*/true);
+inline Finished Call(const Arguments& arguments, const Arguments& launcher = {}) {
+  const auto process = Start(arguments, /*pipes=*/true, launcher);
   std::string output;
   for (auto line = process->ReadLine(kPatience); line.ok(); line = process->ReadLine(kPatience))
     output += *line + '\n';

@@ -1,6 +1,5 @@
 // What each version of each format stored must open in every later release.
 #include <gtest/gtest.h>
-#include <zstd.h>
 
 #include <csignal>
 
@@ -12,31 +11,10 @@
 #include "common/run/origin.h"
 #include "engine/network/evaluate.h"
 #include "engine/rules/games.h"
-#include "tests/end_to_end/test_run.h"
+#include "tests/end_to_end/stored_files.h"
 
 namespace twinzero {
 namespace {
-
-// A private copy of the stored files, with the compressed ones expanded.
-Path Unpack(const char* version = "v1") {
-  const Path stored = Path("tests/data/stored") / version;
-  Path folder = FreshFolder();
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(stored)) {
-    if (entry.is_directory()) continue;
-    Path copy = folder / entry.path().lexically_relative(stored);
-    std::string bytes = Must(ReadFile(entry.path(), 1 << 20));
-    if (copy.extension() == ".zst") {
-      std::string whole(ZSTD_getFrameContentSize(bytes.data(), bytes.size()), '\0');
-      CHECK_EQ(ZSTD_decompress(whole.data(), whole.size(), bytes.data(), bytes.size()),
-               whole.size());
-      bytes = std::move(whole);
-      copy.replace_extension();
-    }
-    CHECK_OK(CreateDirectories(copy.parent_path()));
-    CHECK_OK(WriteFileAtomically(copy, bytes));
-  }
-  return folder;
-}
 
 Json StatusOf(const Path& run) {
   return Json::parse(Call({"status", "--run", run, "--json"}).output);

@@ -30,12 +30,18 @@ cc_library(
 # Runs whichever commands are linked with it.
 cc_library(
     name = "main",
-    srcs = ["main.cc"],
+    srcs = [
+        "file_options.cc",
+        "file_options.h",
+        "main.cc",
+    ],
     deps = [
         ":command",
         "//base:cores",
         "//base:logging",
         "//base:nearest",
+        "//common/run:output_check",
+        "//common/run:run_generation",
         "@conda//:cli11",
     ],
 )

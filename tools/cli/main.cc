@@ -16,6 +16,7 @@
 #include "base/nearest.h"
 #include "base/version.h"
 #include "tools/cli/command.h"
+#include "tools/cli/file_options.h"
 
 namespace twinzero {
 namespace {
@@ -119,7 +120,8 @@ int Main(int argc, char** argv) {
   // Backwards, so that "cluster slurm" is met before "cluster".
   for (CommandEntry& entry : std::views::reverse(entries)) {
     if (!subcommands.at(entry.name)->parsed()) continue;
-    absl::Status status = entry.command->Run();
+    absl::Status status = CheckFileOptions(entry.command->Options());
+    if (status.ok()) status = entry.command->Run();
     FlushLogs();
     if (!std::cout.flush()) status.Update(absl::DataLossError("cannot write to standard output"));
     if (status.ok()) return 0;

@@ -17,8 +17,10 @@ unity_library(
     hdrs = glob(["*.h"]),
     visibility = ["//:front_ends"],
     deps = [
+        "//base:format_version",
         "//base:shell_word",
         "//base/posix:file",
+        "//base/posix:output_file",
         "//base/posix:subprocess",
         "//engine/network",
         "//engine/protocol:folder_layout",

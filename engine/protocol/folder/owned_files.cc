@@ -1,16 +1,27 @@
 #include "engine/protocol/folder/owned_files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <set>
 #include <system_error>
+#include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/crc/crc32c.h"
 #include "absl/strings/str_split.h"
+#include "base/format_version.h"
+#include "base/posix/output_file.h"
 #include "base/status_macros.h"
 
 namespace twinzero {
 namespace {
 
 constexpr std::string_view kManifest = "MANIFEST.txt";
+constexpr std::string_view kManifestBeforeVersion = "twinzero-manifest ";
+constexpr int kManifestVersion = 1;
+// It follows the version's line, which the first release did not write.
 constexpr std::string_view kHeading = "The CRC-32C of each file that TwinZero wrote here.\n";
 constexpr uint64_t kMaxManifestBytes = 1 << 20;
 constexpr uint64_t kMaxFileBytes = uint64_t{512} << 20;
@@ -43,19 +54,31 @@ absl::StatusOr<std::string> ReadExisting(const Path& path, uint64_t max_bytes) {
 }  // namespace
 
 absl::Status WriteOwnedFiles(const FolderContents& contents, const Path& folder) {
+  // Exports to one folder take turns, so that it never holds some files of each. A network file
+  // system may refuse the lock, and each file is still whole then.
+  RETURN_IF_ERROR(CreateDirectories(folder));
+  const int lock = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  const absl::Cleanup unlock = [lock] { close(lock); };
+  flock(lock, LOCK_EX);
+
   const Path manifest_path = folder / kManifest;
-  std::string old_manifest(kHeading);
+  const std::string heading =
+      absl::StrCat(kManifestBeforeVersion, kManifestVersion, "\n", kHeading);
+  std::string old_manifest;
   if (!Absent(manifest_path)) {
     ASSIGN_OR_RETURN(old_manifest, ReadExisting(manifest_path, kMaxManifestBytes));
-    if (!old_manifest.starts_with(kHeading)) return InTheWay(manifest_path);
+    RETURN_IF_ERROR(
+        WithContext(CheckHeadingVersion(old_manifest, kManifestBeforeVersion, kManifestVersion),
+                    manifest_path.string()));
+    const std::string_view old_heading = old_manifest.starts_with(heading) ? heading : kHeading;
+    if (!old_manifest.starts_with(old_heading)) return InTheWay(manifest_path);
+    old_manifest.erase(0, old_heading.size());
   }
   const std::set<std::string_view> owned = absl::StrSplit(old_manifest, '\n');
 
   std::string lines;
   for (const auto& [name, data] : contents) {
     absl::StrAppend(&lines, ManifestLine(name, data), "\n");
-    // WriteFileAtomically writes under this name first.
-    if (const Path part = folder / (name + ".part"); !Absent(part)) return InTheWay(part);
     if (Absent(folder / name)) continue;
     ASSIGN_OR_RETURN(const std::string existing, ReadExisting(folder / name, kMaxFileBytes));
     if (!owned.contains(ManifestLine(name, existing))) return InTheWay(folder / name);
@@ -65,18 +88,24 @@ absl::Status WriteOwnedFiles(const FolderContents& contents, const Path& folder)
   // ours.
   for (const std::string_view line : owned) {
     const std::string name(line.substr(std::min(line.find(' ') + 1, line.size())));
-    if (!contents.contains(name) && !kHeading.starts_with(line))
-      absl::StrAppend(&lines, line, "\n");
+    if (!contents.contains(name) && !line.empty()) absl::StrAppend(&lines, line, "\n");
   }
 
-  // Until every file is written, both versions are listed, so an interrupted export can be redone.
-  RETURN_IF_ERROR(CreateDirectories(folder));
-  RETURN_IF_ERROR(WriteFileAtomically(manifest_path, old_manifest + lines));
-  for (const auto& [name, data] : contents) {
-    RETURN_IF_ERROR(CreateDirectories((folder / name).parent_path()));
-    RETURN_IF_ERROR(WriteFileAtomically(folder / name, data));
-  }
-  return WriteFileAtomically(manifest_path, absl::StrCat(kHeading, lines));
+  // Nothing is replaced until everything is on the disk, so a full disk leaves the old export
+  // whole. Until the last file is replaced, the manifest lists both versions, so that an export
+  // that was killed can be redone.
+  std::vector<OutputFile> outputs;
+  const auto prepare = [&](const Path& path, std::string_view data) -> absl::Status {
+    RETURN_IF_ERROR(CreateDirectories(path.parent_path()));
+    ASSIGN_OR_RETURN(OutputFile output, OutputFile::Open(path));
+    RETURN_IF_ERROR(output.Write(data));
+    return outputs.emplace_back(std::move(output)).Flush();
+  };
+  RETURN_IF_ERROR(prepare(manifest_path, heading + old_manifest + lines));
+  for (const auto& [name, data] : contents) RETURN_IF_ERROR(prepare(folder / name, data));
+  RETURN_IF_ERROR(prepare(manifest_path, heading + lines));
+  for (OutputFile& output : outputs) RETURN_IF_ERROR(output.Commit());
+  return absl::OkStatus();
 }
 
 }  // namespace twinzero

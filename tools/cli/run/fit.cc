@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "base/posix/output_file.h"
 #include "base/posix/stop_signal.h"
 #include "common/run/config.h"
 #include "tools/cli/device_option.h"
@@ -54,12 +55,11 @@ class FitCommand : public Command {
       RETURN_IF_ERROR(
           Inherit(SettingsToContinue(*options_.learner.initial), init_, options_.changes));
     }
-    // A mistake in it should not come to light after the work.
-    if (const Path folder = Path(out_).parent_path(); !folder.empty() && !Exists(folder))
-      return Invalid("there is no folder ", folder.string(), " for --out");
+    ASSIGN_OR_RETURN(OutputFile out, OutputFile::Open(out_.empty() ? "/dev/null" : out_));
     ASSIGN_OR_RETURN(const FitReport report, Fit(options_, Clock::Real(), StopRequested));
-    std::cout << (json_ ? report.Json() : report.Text());
-    return out_.empty() ? absl::OkStatus() : WriteFileAtomically(out_, report.network->Serialise());
+    (out.IsStandardOutput() ? std::cerr : std::cout) << (json_ ? report.Json() : report.Text());
+    RETURN_IF_ERROR(out.Write(report.network->Serialise()));
+    return out.Commit();
   }
 
  private:

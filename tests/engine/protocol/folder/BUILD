@@ -4,6 +4,7 @@ cc_test(
     data = [
         "//:LICENSE",
         "//engine/protocol:twinzero-engine",
+        "//tests/data/stored",
     ],
     deps = [
         "//base/posix:subprocess",

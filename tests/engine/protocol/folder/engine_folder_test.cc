@@ -107,7 +107,7 @@ TEST(OwnedFiles, LeavesAUsersFilesAlone) {
   std::filesystem::create_symlink("nowhere", folder / "link");
   EXPECT_TRUE(absl::IsAlreadyExists(WriteOwnedFiles({{"a", "3"}, {"link", "3"}}, folder)));
   ASSERT_OK(WriteFileAtomically(folder / "c.part", "a download"));
-  EXPECT_TRUE(absl::IsAlreadyExists(WriteOwnedFiles({{"c", "3"}}, folder)));
+  EXPECT_OK(WriteOwnedFiles({{"c", "3"}}, folder));
   ASSERT_OK(WriteFileAtomically(folder / "lib/b", "edited"));
   EXPECT_TRUE(absl::IsAlreadyExists(WriteOwnedFiles({{"a", "3"}, {"lib/b", "3"}}, folder)));
   ASSERT_OK(WriteFileAtomically(folder / "MANIFEST.txt", "someone else's"));
@@ -116,7 +116,21 @@ TEST(OwnedFiles, LeavesAUsersFilesAlone) {
   EXPECT_EQ(Contents(folder / "a"), "2");
   EXPECT_EQ(Contents(folder / "notes"), "mine");
   EXPECT_EQ(Contents(folder / "lib/b"), "edited");
-  EXPECT_FALSE(Exists(folder / "c"));
+  EXPECT_EQ(Contents(folder / "c.part"), "a download");
+  EXPECT_FALSE(Exists(folder / "d"));
+}
+
+TEST(OwnedFiles, ReadsAManifestOfEachVersionAndRefusesANewerOne) {
+  for (const char* version : {"v1", "v3"}) {
+    const Path folder = FreshFolder();
+    std::filesystem::copy(Path("tests/data/stored") / version / "export", folder);
+    EXPECT_OK(WriteOwnedFiles({{"TRAINING.txt", "new"}}, folder));
+    EXPECT_TRUE(Contents(folder / "MANIFEST.txt").starts_with("twinzero-manifest 1\n"));
+    ASSERT_OK(WriteFileAtomically(folder / "MANIFEST.txt", "twinzero-manifest 2\n"));
+    EXPECT_TRUE(absl::StrContains(ErrorOf(WriteOwnedFiles({{"TRAINING.txt", "newer"}}, folder)),
+                                  "needs a newer release"));
+    EXPECT_EQ(Contents(folder / "TRAINING.txt"), "new");
+  }
 }
 
 }  // namespace

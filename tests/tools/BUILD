@@ -22,6 +22,7 @@ unity_test(
         ":cli/match/twinzero",
         "//networks",
         "//tests/data/conformance",
+        "//tests/data/stored",
         "//tests/evaluator:players/mock_engine",
     ],
     deps = [

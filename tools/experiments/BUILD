@@ -5,6 +5,8 @@ unity_library(
     srcs = [
         "job_list.cc",
         "queue.cc",
+        "result_store.cc",
+        "result_store.h",
     ],
     hdrs = [
         "job_list.h",
@@ -13,6 +15,7 @@ unity_library(
     visibility = ["//:front_ends"],
     deps = [
         "//base:clock",
+        "//base:format_version",
         "//base:shell_word",
         "//base/posix:subprocess",
         "//common:text_proto",

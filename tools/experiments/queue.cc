@@ -1,11 +1,11 @@
 #include "tools/experiments/queue.h"
 
+#include <algorithm>
 #include <csignal>
+#include <map>
 #include <set>
 
-#include "absl/crc/crc32c.h"
 #include "absl/log/log.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "base/posix/subprocess.h"
@@ -13,16 +13,16 @@
 #include "base/status_macros.h"
 #include "common/text_proto.h"
 #include "tools/experiments/job_list.h"
+#include "tools/experiments/result_store.h"
 
 namespace twinzero {
 namespace {
 
-constexpr size_t kMaxResultBytes = 16 << 20;
 constexpr absl::Duration kOutputPoll = absl::Milliseconds(100);
 // Longer than any command takes to save its work.
 constexpr absl::Duration kTimeToStop = absl::Seconds(6);
 
-// A result's first line.
+// The first line of a result, as it is printed.
 std::string Heading(const Job& job) {
   const auto quote = [](std::string* out, const std::string& word) { *out += ShellWord(word); };
   return absl::StrCat("$ twinzero ", absl::StrJoin(job, " ", quote), "\n");
@@ -40,7 +40,7 @@ absl::StatusOr<std::string> RunJob(const QueueOptions& options, Job job, const S
   while (!stop()) {
     const absl::StatusOr<std::string> line = process->ReadLine(kOutputPoll);
     if (line.ok()) absl::StrAppend(&output, *line, "\n");
-    if (absl::IsResourceExhausted(line.status()) || output.size() > kMaxResultBytes / 2)
+    if (absl::IsResourceExhausted(line.status()) || output.size() > ResultStore::kMaxOutputBytes)
       return absl::AbortedError("printed too much to keep; have it write to a file");
     if (line.ok() || absl::IsDeadlineExceeded(line.status())) continue;
     const std::optional<ExitStatus> exit = process->Wait(kOutputPoll);
@@ -52,21 +52,12 @@ absl::StatusOr<std::string> RunJob(const QueueOptions& options, Job job, const S
   return absl::CancelledError("stopped; the same command goes on from here");
 }
 
-// The job's result, with its heading. It is run only if it has none yet.
-absl::StatusOr<std::string> ResultOf(const QueueOptions& options, const Path& folder,
-                                     const Job& job, const StopCheck& stop) {
-  const std::string heading = Heading(job);
-  // Two headings may have the same checksum.
-  for (auto number = static_cast<uint32_t>(absl::ComputeCrc32c(heading));; ++number) {
-    const Path path = folder / absl::StrFormat("%08x.txt", number);
-    if (!Exists(path)) {
-      LOG(WARNING) << "Running " << absl::StripSuffix(heading.substr(2), "\n");
-      ASSIGN_OR_RETURN(const std::string output, RunJob(options, job, stop));
-      RETURN_IF_ERROR(WriteFileAtomically(path, heading + output));
-    }
-    ASSIGN_OR_RETURN(std::string result, ReadFile(path, kMaxResultBytes));
-    if (result.starts_with(heading)) return result;
-  }
+// Running such a job again would not redo it, but would train the run beyond the job's budget.
+bool AddsToItsRun(const Job& job) {
+  return job[0] == "train" && std::ranges::any_of(job, [](std::string_view word) {
+           const std::string_view flag = word.substr(0, word.find('='));
+           return flag == "--minutes" || flag == "--positions";
+         });
 }
 
 absl::StatusOr<std::vector<Job>> ReadJobs(const Path& list) {
@@ -75,6 +66,65 @@ absl::StatusOr<std::vector<Job>> ReadJobs(const Path& list) {
   RETURN_IF_ERROR(WithContext(jobs.status(), list.string()));
   return jobs;
 }
+
+class QueueWorker {
+ public:
+  QueueWorker(const QueueOptions& options, ResultStore& results, const StopCheck& stop,
+              absl::FunctionRef<void(std::string_view)> print)
+      : options_(options), results_(results), stop_(stop), print_(print) {}
+
+  // Prints the results that still hold, up to the first job that has to run, and runs that job.
+  // Returns false if there is none.
+  absl::StatusOr<bool> RunNext(const std::vector<Job>& jobs) {
+    std::map<Job, int> occurrences;
+    int64_t latest_attempt = 0;  // Of the jobs above.
+    for (const Job& job : jobs) {
+      const JobKey key = {Heading(job), ++occurrences[job]};
+      const std::optional<int64_t> attempt =
+          failed_.contains(key) ? failed_.at(key) : results_.AttemptOf(key);
+      if (!attempt || (*attempt < latest_attempt && !AddsToItsRun(job))) {
+        RETURN_IF_ERROR(Run(job, key));
+        return true;
+      }
+      latest_attempt = std::max(latest_attempt, *attempt);
+      if (!printed_.insert(key).second) continue;
+      ASSIGN_OR_RETURN(const std::string result, results_.Read(key));
+      print_(result);
+    }
+    return false;
+  }
+
+  absl::Status Outcome() const {
+    if (failed_.empty()) return absl::OkStatus();
+    return absl::AbortedError(absl::StrCat(failed_.size(), " of ", printed_.size(),
+                                           " jobs failed; the same command tries them again"));
+  }
+
+ private:
+  absl::Status Run(const Job& job, const JobKey& key) {
+    LOG(WARNING) << "Running " << absl::StripSuffix(key.heading.substr(2), "\n");
+    const int64_t attempt = results_.NextAttempt();
+    const absl::StatusOr<std::string> output = RunJob(options_, job, stop_);
+    if (absl::IsAborted(output.status())) {
+      failed_[key] = attempt;
+    } else {
+      RETURN_IF_ERROR(output.status());
+      RETURN_IF_ERROR(results_.Write(key, attempt, *output));
+      failed_.erase(key);
+    }
+    printed_.insert(key);
+    print_(key.heading + output.value_or(absl::StrCat("It ", output.status().message(), ".\n")));
+    return absl::OkStatus();
+  }
+
+  const QueueOptions& options_;
+  ResultStore& results_;
+  const StopCheck& stop_;
+  const absl::FunctionRef<void(std::string_view)> print_;
+  // The attempt at each job that has failed since the queue started.
+  std::map<JobKey, int64_t> failed_;
+  std::set<JobKey> printed_;
+};
 
 }  // namespace
 
@@ -87,24 +137,15 @@ absl::Status RunQueue(const QueueOptions& options, const StopCheck& stop,
   ASSIGN_OR_RETURN(const bool locked, lock.TryLock());
   if (!locked) return Invalid("another queue is working through ", options.list.string());
 
-  std::set<Job> tried;
-  int failures = 0;
+  ASSIGN_OR_RETURN(ResultStore results, ResultStore::Open(folder));
+  QueueWorker queue(options, results, stop, print);
   while (true) {
-    const auto job =
-        std::ranges::find_if(jobs, [&](const Job& each) { return !tried.contains(each); });
-    if (job == jobs.end()) break;
-    tried.insert(*job);
-    const absl::StatusOr<std::string> result = ResultOf(options, folder, *job, stop);
-    if (!absl::IsAborted(result.status())) RETURN_IF_ERROR(result.status());
-    failures += !result.ok();
-    print(result.value_or(absl::StrCat(Heading(*job), "It ", result.status().message(), ".\n")));
+    ASSIGN_OR_RETURN(const bool ran, queue.RunNext(jobs));
+    if (!ran) return queue.Outcome();
     absl::StatusOr<std::vector<Job>> edited = ReadJobs(options.list);
     LOG_IF(WARNING, !edited.ok()) << "Keeping the list as it was: " << edited.status().message();
     if (edited.ok()) jobs = *std::move(edited);
   }
-  if (failures == 0) return absl::OkStatus();
-  return absl::AbortedError(absl::StrCat(failures, " of ", tried.size(),
-                                         " jobs failed; the same command tries them again"));
 }
 
 }  // namespace twinzero

@@ -15,9 +15,10 @@ struct QueueOptions {
 };
 
 // Runs the list's jobs in order, in the list's folder, and keeps what each prints in LIST.results.
-// A job that has a result there is not run again. The list is read again after each job, so it may
-// be edited meanwhile. `print` gets every job's result, old or new. A job that fails does not stop
-// the others, but makes the outcome an error.
+// A job that has a result there is run again only if an earlier job, whose work it may use, has
+// been run since. The list is read again after each job, so it may be edited meanwhile. `print`
+// gets every job's result, old or new. A job that fails does not stop the others, but makes the
+// outcome an error.
 absl::Status RunQueue(const QueueOptions& options, const StopCheck& stop,
                       absl::FunctionRef<void(std::string_view)> print);
 

@@ -71,7 +71,7 @@ TEST_F(Queue, GoesOnPastAFailureAndTriesItAgainNextTime) {
   Write("-c 'echo a >>trace; test -e mended'\n-c 'echo b >>trace; touch mended'\n");
   EXPECT_THAT(ErrorOf(Work()), HasSubstr("1 of 2 jobs failed"));
   ASSERT_OK(Work());
-  EXPECT_EQ(Trace(), "a\nb\na\n");
+  EXPECT_EQ(Trace(), "a\nb\na\nb\n");
 }
 
 TEST_F(Queue, KeepsNoResultOfAJobThatWasStopped) {
@@ -81,6 +81,67 @@ TEST_F(Queue, KeepsNoResultOfAJobThatWasStopped) {
   EXPECT_TRUE(absl::IsCancelled(Work([&] { return Exists(folder_ / "begun"); })));
   ASSERT_OK(Work());
   EXPECT_EQ(Trace(), "a\nb\n");
+}
+
+TEST_F(Queue, RunsALaterJobAgainWhenAnEarlierOneHasRunSince) {
+  const std::string first = "-c 'echo a >>trace'\n", last = "-c 'echo c >>trace; cat budget'\n";
+  Write(first + "-c 'echo small >budget'\n" + last);
+  ASSERT_OK(Work());
+  // The last job is not even in the list when the changed one runs.
+  Write(first + "-c 'echo large >budget'\n");
+  ASSERT_OK(Work());
+  Write(first + "-c 'echo large >budget'\n" + last);
+  for (int time = 0; time < 2; ++time) {
+    ASSERT_OK(Work());
+    EXPECT_THAT(printed_, testing::EndsWith("\nlarge\n"));
+    EXPECT_EQ(Trace(), "a\nc\nc\n");
+  }
+}
+
+TEST_F(Queue, RunsARepeatedLineAtEachOfItsPlaces) {
+  Write("-c 'echo a >>trace'\n-c 'echo b >>trace'\n-c 'echo a >>trace'\n");
+  for (int time = 0; time < 2; ++time) {
+    ASSERT_OK(Work());
+    EXPECT_EQ(Trace(), "a\nb\na\n");
+  }
+}
+
+TEST_F(Queue, NeverAddsTrainingToARunThatHasHadItsMinutes) {
+  ASSERT_OK(WriteFileAtomically(folder_ / "train", "echo $1 >>trace"));
+  const std::string jobs = "train --minutes=1\ntrain --core-minutes=1\n";
+  Write(jobs);
+  ASSERT_OK(Work());
+  Write("-c true\n" + jobs);
+  ASSERT_OK(Work());
+  EXPECT_EQ(Trace(), "--minutes=1\n--core-minutes=1\n--core-minutes=1\n");
+}
+
+TEST_F(Queue, AfterAnyEditsTheLastJobHasSeenAllTheOthersDid) {
+  Random random(1);
+  std::vector<int> values(3);
+  for (int round = 0; round < 25; ++round) {
+    values[random.Below(values.size())] = random.Below(3);
+    std::string list;
+    for (size_t job = 0; job < values.size(); ++job)
+      absl::StrAppend(&list, "-c 'echo ", job, values[job], " >>trace; test ", values[job],
+                      " != 2'\n");
+    Write(list + "-c 'cat trace'");
+    EXPECT_EQ(Work().ok(), std::ranges::count(values, 2) == 0);
+    ASSERT_THAT(printed_, testing::EndsWith("'cat trace'\n" + Trace())) << round;
+  }
+}
+
+TEST_F(Queue, OpensTheResultsOfEveryVersionAndRefusesANewerOne) {
+  const Path results = options_.list.string() + ".results";
+  Write("--version\n");
+  for (const char* version : {"v1", "v3"}) {
+    std::filesystem::remove_all(results);
+    std::filesystem::copy(Path("tests/data/stored") / version / "queue.results", results);
+    ASSERT_OK(Work());
+    EXPECT_EQ(printed_, "$ twinzero --version\ntwinzero 0.1.0\n");
+  }
+  ASSERT_OK(WriteFileAtomically(results / "00000000.txt", "twinzero-result 99 anything"));
+  EXPECT_THAT(ErrorOf(Work()), HasSubstr("newer release"));
 }
 
 TEST_F(Queue, TakesUpAJobThatIsAddedMeanwhile) {

@@ -67,6 +67,7 @@ unity_library(
     deps = [
         ":match",
         "//base:format_version",
+        "//base:thread_group",
         "//base/posix:output_file",
         "//common/rating/statistics",
         "//engine/notation",

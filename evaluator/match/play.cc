@@ -156,6 +156,8 @@ absl::StatusOr<PlayedGame> PlayGame(Player& white, Player& black, const Opening&
                                     const PlaySettings& settings) {
   CHECK(&white != &black) << "each side needs a player of its own";
   ASSIGN_OR_RETURN(std::unique_ptr<GameState> state, opening.Replay(settings.rules));
+  for (const Player* player : {&white, &black})
+    RETURN_IF_ERROR(player->CheckOpening(*state, opening.chess960));
   return Arbiter({&white, &black}, opening, std::move(state), settings).Play();
 }
 

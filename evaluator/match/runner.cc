@@ -4,12 +4,13 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <thread>
+#include <ranges>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "base/random.h"
 #include "base/status_macros.h"
+#include "base/thread_group.h"
 
 namespace twinzero {
 namespace {
@@ -65,22 +66,41 @@ class Runner {
     PlayerCache players(plan_, start_);
     for (int index = 1; index < schedule_.players(); ++index) {
       RETURN_IF_ERROR(players.Load({0, index}));
+      RETURN_IF_ERROR(CheckOpenings(players[index]));
     }
-    const int64_t threads = std::min<int64_t>(plan_.concurrency, games_ - next_to_play_);
-    std::vector<std::thread> others;
-    for (int64_t thread = 1; thread < threads; ++thread) {
-      others.emplace_back([this] {
-        PlayerCache own(plan_, start_);
-        Work(own);
-      });
+    RETURN_IF_ERROR(CheckOpenings(players[0]));
+    const int threads = std::min<int64_t>(plan_.concurrency, games_ - next_to_play_);
+    if (!ThreadGroup::HasRoomFor(threads - 1)) {
+      return absl::ResourceExhaustedError(absl::StrCat("the system cannot start ", threads,
+                                                       " threads; give a lower --concurrency"));
+    }
+    ThreadGroup others;
+    const auto help = [this] {
+      PlayerCache own(plan_, start_);
+      Work(own);
+    };
+    // The games and their order are the same if fewer threads start after all.
+    for (int thread = 1; thread < threads; ++thread) {
+      if (!others.Start(help)) break;
     }
     Work(players);
-    for (std::thread& thread : others) thread.join();
+    others.Join();
     const absl::MutexLock lock(mutex_);
     return status_;
   }
 
  private:
+  // An opening that a player cannot be given should stop the match now, and not after hours.
+  absl::Status CheckOpenings(const Player& player) const {
+    for (const Opening& opening : plan_.openings | std::views::take(plan_.rounds)) {
+      // Any player can be given moves from the usual start.
+      if (opening.fen.empty()) continue;
+      ASSIGN_OR_RETURN(const auto state, opening.Replay(plan_.play.rules));
+      RETURN_IF_ERROR(player.CheckOpening(*state, opening.chess960));
+    }
+    return absl::OkStatus();
+  }
+
   PlayerSpec Varied(int64_t round, int index) {
     PlayerSpec spec = plan_.players[index];
     const absl::MutexLock lock(mutex_);

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "base/clock.h"
 #include "engine/rules/game_state.h"
@@ -74,6 +75,11 @@ class Player {
   virtual ~Player() = default;
 
   const PlayerSettings& settings() const { return settings_; }
+
+  // Fails, with the reason, if the player cannot be given the position that this game has reached.
+  virtual absl::Status CheckOpening(const GameState&, bool /*chess960*/) const {
+    return absl::OkStatus();
+  }
 
   // Forgets earlier games, and restarts an engine that has failed. Only the reply's fault and
   // detail mean anything.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -27,6 +28,38 @@ std::string LevelCommand(const TimeControl& clock) {
                          absl::ToDoubleSeconds(clock.increment));
 }
 
+// The fields of a FEN, by their places.
+enum FenField { kBoardField, kSideField, kCastlingField, kEnPassantField };
+
+// A chess board's eight rows, from rank 8 down, with a 1 for each empty square.
+std::vector<std::string> ExpandedRows(std::string_view board) {
+  std::string squares;
+  for (const char letter : board) {
+    const bool gap = absl::ascii_isdigit(letter);
+    squares.append(gap ? letter - '0' : 1, gap ? '1' : letter);
+  }
+  return absl::StrSplit(squares, '/');
+}
+
+// The inverse of ExpandedRows.
+std::string JoinedRows(const std::vector<std::string>& rows) {
+  std::string board;
+  for (const char letter : absl::StrJoin(rows, "/")) {
+    if (letter == '1' && !board.empty() && absl::ascii_isdigit(board.back())) {
+      ++board.back();
+    } else {
+      board += letter;
+    }
+  }
+  return board;
+}
+
+// How many castling rights "edit" gives the side whose back rank is `row`.
+int AssumedRights(std::string_view row, char king, char rook, bool chess960) {
+  if (chess960) return absl::StrContains(row, king) ? std::ranges::count(row, rook) : 0;
+  return row[4] == king ? (row.front() == rook) + (row.back() == rook) : 0;
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, std::string>> ReadFeatures(Words words) {
@@ -40,6 +73,14 @@ std::vector<std::pair<std::string, std::string>> ReadFeatures(Words words) {
     rest = end == std::string_view::npos ? "" : rest.substr(end + 1);
   }
   return features;
+}
+
+std::optional<std::string_view> ReadMoveLine(Words words) {
+  if (words.size() > 1 && words[0] == "move") return words[1];
+  // Without the dots, the line is the engine's echo of the move that it was sent.
+  if (words.size() > 2 && absl::ascii_isdigit(words[0].front()) && words[1] == "...")
+    return words[2];
+  return std::nullopt;
 }
 
 void ReadThinking(Words words, Reply& reply) {
@@ -118,6 +159,33 @@ std::vector<std::string> SetUpCommands(const GameState& position, bool setboard)
     commands.emplace_back(first_side ? "c" : ".");
   }
   return commands;
+}
+
+std::unique_ptr<GameState> EditableGameTo(const GameState& position, bool chess960) {
+  std::vector<std::string> fields = absl::StrSplit(position.Fen(), ' ');
+  std::string push;
+  if (position.rules().game.traits().standard_pgn()) {
+    std::vector<std::string> rows = ExpandedRows(fields[kBoardField]);
+    // Every true right is among the assumed ones, so it is enough to count them.
+    if (std::ranges::count_if(fields[kCastlingField], absl::ascii_isalpha) !=
+        AssumedRights(rows.back(), 'K', 'R', chess960) +
+            AssumedRights(rows.front(), 'k', 'r', chess960)) {
+      return nullptr;
+    }
+    if (const char file = fields[kEnPassantField].front(); file != '-') {
+      const bool by_white = position.side() == kSecond;
+      const int from = by_white ? 2 : 7, to = by_white ? 4 : 5;
+      std::swap(rows[8 - from][file - 'a'], rows[8 - to][file - 'a']);
+      push = absl::StrFormat("%c%d%c%d", file, from, file, to);
+      fields = {JoinedRows(rows), by_white ? "w" : "b", fields[kCastlingField], "-"};
+    }
+  }
+  auto game = GameState::Create(position.rules(), absl::StrJoin(fields, " ")).value_or(nullptr);
+  if (game == nullptr || push.empty()) return game;
+  const absl::StatusOr<Move> move = game->ParseMove(push);
+  if (!move.ok()) return nullptr;
+  game->Play(*move);
+  return game;
 }
 
 }  // namespace twinzero::xboard

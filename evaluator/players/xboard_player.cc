@@ -52,6 +52,10 @@ class XboardPlayer final : public Player {
     return Synchronise(engine_.ready_timeout, start.stop);
   }
 
+  absl::Status CheckOpening(const GameState& state, bool chess960) const override {
+    return Asks("setboard") ? absl::OkStatus() : StartToSend(state, chess960).status();
+  }
+
   Reply NewGame(const GameStart& start) override {
     const absl::Status status = Prepare(start);
     return status.ok() ? Reply() : Fail(status);
@@ -67,7 +71,9 @@ class XboardPlayer final : public Player {
     status = connection_->Request("go", turn.patience - stopwatch.Elapsed(), turn.stop,
                                   [&](Words words) {
                                     xboard::ReadThinking(words, reply);
-                                    if (IsAnswer(words)) answer = {words.begin(), words.end()};
+                                    if (const auto move = xboard::ReadMoveLine(words))
+                                      answer = {"move", std::string(*move)};
+                                    if (IsResult(words)) answer = {words.begin(), words.end()};
                                     return !answer.empty();
                                   });
     if (!status.ok()) return Fail(status);
@@ -100,9 +106,8 @@ class XboardPlayer final : public Player {
   bool Offers(const std::string& name) const { return !features_.contains(name) || Asks(name); }
 
   static bool IsRefusal(Words words) { return words[0] == "Illegal"; }
-  static bool IsAnswer(Words words) {
-    return (words[0] == "move" && words.size() > 1) || words[0] == "resign" || words[0] == "1-0" ||
-           words[0] == "0-1" || words[0] == "1/2-1/2";
+  static bool IsResult(Words words) {
+    return words[0] == "resign" || words[0] == "1-0" || words[0] == "0-1" || words[0] == "1/2-1/2";
   }
 
   void Queue(const std::vector<std::string>& commands) {
@@ -170,15 +175,42 @@ class XboardPlayer final : public Player {
     return absl::OkStatus();
   }
 
-  absl::Status SendMoves(const GameState& state, const Turn& turn) {
-    if (!sent_game_) {
-      sent_game_ = state.Clone();
-      // An engine counts the moves to its time control from the position that it is given, and a
-      // match counts them from the end of the opening.
-      while (settings().limits.clock.moves == 0 && sent_game_->plies() > 0) sent_game_->Undo();
-      if (chess960_ || sent_game_->Fen() != rules_.game.start_fen())
-        Queue(xboard::SetUpCommands(*sent_game_, Asks("setboard")));
+  // The game as far as the position that the engine is given; the rest is sent as moves. That is
+  // the first position that the engine can be given. With a number of moves to the time control it
+  // is the last, since an engine counts them from there and a match from the end of the opening.
+  absl::StatusOr<std::unique_ptr<GameState>> StartToSend(const GameState& state,
+                                                         bool chess960) const {
+    std::unique_ptr<GameState> start;
+    for (const std::unique_ptr<GameState> game = state.Clone();; game->Undo()) {
+      if (Asks("setboard") || xboard::EditableGameTo(*game, chess960) != nullptr)
+        start = game->Clone();
+      if (game->plies() == 0 || (start != nullptr && settings().limits.clock.moves > 0)) break;
     }
+    if (start != nullptr) return start;
+    return Invalid(settings().name, " cannot be given the opening ", state.Fen(),
+                   ", because it lacks setboard, and edit cannot state these castling or en ",
+                   "passant rights; take that opening out of the book");
+  }
+
+  absl::Status SendStart(const GameState& state) {
+    ASSIGN_OR_RETURN(std::unique_ptr<GameState> start, StartToSend(state, chess960_));
+    if (chess960_ || start->Fen() != rules_.game.start_fen()) {
+      if (Asks("setboard")) {
+        Queue(xboard::SetUpCommands(*start, /*setboard=*/true));
+      } else {
+        sent_game_ = xboard::EditableGameTo(*start, chess960_);
+        const std::vector<Move> push = sent_game_->Moves();
+        if (!push.empty()) sent_game_->Undo();
+        Queue(xboard::SetUpCommands(*sent_game_, /*setboard=*/false));
+        if (!push.empty()) QueueMove(MoveText(push.front()));
+      }
+    }
+    sent_game_ = std::move(start);
+    return absl::OkStatus();
+  }
+
+  absl::Status SendMoves(const GameState& state, const Turn& turn) {
+    if (!sent_game_) RETURN_IF_ERROR(SendStart(state));
     const std::vector<Move> moves = state.Moves();
     for (const Move move : std::span(moves).subspan(sent_game_->plies())) {
       const std::string text = MoveText(move);

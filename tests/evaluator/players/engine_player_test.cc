@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "base/posix/subprocess.h"
 #include "evaluator/match/play.h"
 #include "evaluator/players/engine_dialect.h"
@@ -187,7 +188,7 @@ TEST_F(EngineTest, FairyMaxPlaysBothGamesFromAnyPosition) {
   ExpectCleanGame(*chess, {.fen = "r3k3/8/8/8/8/8/7P/4K2R b Kq - 0 1"});
   EXPECT_TRUE(StrContains(sent_, "a2a3\nedit\n#\nPh2\nKe1\nRh1\nc\nRa8\nKe8\n.\n"));
   EXPECT_TRUE(StrContains(sent_, "memory 1\noption Resign=0\n"));
-  const PlayedGame mate = Play(*chess, {.fen = "6k1/5ppp/8/8/8/8/8/R3K3 w"});
+  const PlayedGame mate = Play(*chess, {.fen = "6k1/5ppp/8/8/8/8/8/R2K4 w"});
   EXPECT_EQ(mate.explanation, "White mates");
   EXPECT_GT(mate.moves.at(0).score.value().Centipawns(), 1000);
   EXPECT_TRUE(
@@ -239,6 +240,65 @@ TEST_F(EngineTest, AnXboardEngineThatCrashesAtOtherGreetingsIsFound) {
   const std::string script = XboardScript("echo resign", "kill -SEGV $$");
   EXPECT_EQ(Play(*Must(Make(kChess, script))).explanation, "White resigns");
   EXPECT_EQ(Play(*Must(Make(kXiangqi, script))).explanation, "Red resigns");
+}
+
+TEST_F(EngineTest, AnXboardEngineMayNumberItsMove) {
+  settings_.adjudication.max_moves = 1;
+  const auto engine =
+      Must(Make(kChess, XboardScript("echo '1. a2a3'; echo '1. ... e2e4'") + ",protocol=xboard"));
+  const PlayedGame game = Play(*engine);
+  EXPECT_EQ(game.culprit, std::nullopt) << game.explanation;
+  EXPECT_EQ(StateAfter(kChess, "")->MoveText(game.moves.at(0).move), "e2e4");
+}
+
+TEST_F(EngineTest, AnXboardEngineWithoutSetboardGetsTheRightRightsOrNoGame) {
+  const std::string script = XboardScript("echo resign") + ",protocol=xboard";
+  const auto engine = Must(Make(kChess, script));
+  Play(*engine, {.fen = "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2"});
+  EXPECT_TRUE(StrContains(sent_, "a2a3\nedit\n#\nPe5\nKe1\nc\nKe8\nPd7\n.\nusermove d7d5\n"));
+
+  const Opening lost_right = {.fen = "4k3/8/8/8/8/8/8/R3K2R w K - 0 1"};
+  EXPECT_TRUE(StrContains(ErrorOf(PlayGame(*engine, *MakeRandomPlayer({}), lost_right, settings_)),
+                          "cannot be given the opening " + lost_right.fen));
+
+  // The rook has gone out and come back, so the engine has to see it do so.
+  const auto game = StateAfter(kChess, "");
+  for (const char* move : {"g1f3", "g8f6", "h1g1", "f6g8", "g1h1", "g8f6"})
+    game->Play(Must(game->ParseMove(move)));
+  sent_.clear();
+  Play(*Must(Make(kChess, script + ",tc=40/60")), {.moves = game->Moves()});
+  EXPECT_TRUE(StrContains(sent_, "\n.\nusermove g1h1\nusermove g8f6\n")) << sent_;
+}
+
+TEST(XboardDialect, AnEditableGameStartsWithTheRightsThatEditAssumesAndEndsInThePosition) {
+  const auto field = [](const std::string& fen, int index) {
+    return std::vector<std::string>(absl::StrSplit(fen, ' ')).at(index);
+  };
+  int pushes = 0, refusals = 0;
+  for (uint64_t seed = 0; seed < 1500; ++seed) {
+    const Rules rules = {kChess, {}};
+    const auto state = Must(RandomOpening(rules, 10 + seed % 30, seed).Replay(rules));
+    // The referee accepts a right exactly when its king and rook are at home.
+    const auto assumed = [&](const std::string& fen) {
+      std::string rights;
+      for (const char right : {'K', 'Q', 'k', 'q'}) {
+        const auto with = GameState::Create(rules, absl::StrCat(field(fen, 0), " ", field(fen, 1),
+                                                                " ", std::string(1, right), " -"));
+        if (with.ok() && !NeedsChess960(**with)) rights += right;
+      }
+      return rights.empty() ? "-" : rights;
+    };
+    const auto game = xboard::EditableGameTo(*state, false);
+    ASSERT_EQ(game != nullptr, assumed(state->Fen()) == field(state->Fen(), 2)) << state->Fen();
+    refusals += game == nullptr;
+    if (game == nullptr) continue;
+    pushes += game->plies();
+    EXPECT_EQ(field(game->StartFen(), 3), "-");
+    for (int index = 0; index < 4; ++index)
+      ASSERT_EQ(field(game->Fen(), index), field(state->Fen(), index)) << state->Fen();
+  }
+  EXPECT_GT(pushes, 0);
+  EXPECT_GT(refusals, 0);
 }
 
 TEST(XboardDialect, ReadsFeaturesAndThinkingAndWritesLimits) {

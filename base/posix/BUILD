@@ -1,6 +1,12 @@
 package(default_visibility = ["//:__subpackages__"])
 
 cc_library(
+    name = "exhaustion",
+    srcs = ["exhaustion.cc"],
+    hdrs = ["exhaustion.h"],
+)
+
+cc_library(
     name = "file",
     srcs = [
         "disk.cc",
@@ -17,6 +23,12 @@ cc_library(
     name = "output_file",
     srcs = ["output_file.cc"],
     hdrs = ["output_file.h"],
+    deps = [":file"],
+)
+
+cc_library(
+    name = "private_folder",
+    hdrs = ["private_folder.h"],
     deps = [":file"],
 )
 

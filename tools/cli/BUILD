@@ -40,6 +40,7 @@ cc_library(
         "//base:cores",
         "//base:logging",
         "//base:nearest",
+        "//base/posix:exhaustion",
         "//common/run:output_check",
         "//common/run:run_generation",
         "@conda//:cli11",

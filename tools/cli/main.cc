@@ -14,6 +14,7 @@
 #include "base/cores.h"
 #include "base/logging.h"
 #include "base/nearest.h"
+#include "base/posix/exhaustion.h"
 #include "base/version.h"
 #include "tools/cli/command.h"
 #include "tools/cli/file_options.h"
@@ -98,6 +99,7 @@ std::string Complaint(const CLI::App* app, const CLI::Error& error) {
 
 int Main(int argc, char** argv) {
   FillClosedStreams();
+  ExitClearlyOnExhaustion();
   InitLogging();
 
   CLI::App app("Learns chess or xiangqi from the rules alone.", "twinzero");

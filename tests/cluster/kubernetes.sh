@@ -40,20 +40,23 @@ small=(--out "$scratch/small" --workers 3 --worker-threads 1 --trainer-threads 1
   --set network.value_width=64 --set league.nodes=8)
 expect "a certificate needs its authority" fails write "${small[@]}" --tls-cert "$own.pem" --tls-key "$own.key"
 write "${small[@]}" --tls-cert "$own.pem" --tls-key "$own.key" --tls-ca "$ca.pem"
-expect "the manifests apply under the restricted policy" kubectl apply --validate=strict -f "$scratch/small"
+expect "the manifests apply under the restricted policy" kubectl apply --validate=strict -f "$scratch/small/volume" -f "$scratch/small"
 write "${small[@]}"
-expect "writing them again changes nothing" kubectl diff -f "$scratch/small"
+expect "writing them again changes nothing" kubectl diff -R -f "$scratch/small"
 expect "the workers scale" kubectl scale deployment twinzero-worker --replicas 50
 
 # shellcheck disable=SC2016 # The text must reach the container as it is.
 write --out "$scratch/large" --name large --minutes 600 --worker-gpus 1 --storage-class fast \
   --set 'league={ anchors { name: "odd" nodes: 1 player: "$(HOME) \"é\": #\n" } }'
-expect "so do those with a budget, GPUs and odd text" kubectl apply --validate=strict -f "$scratch/large"
+expect "so do those with a budget, GPUs and odd text" kubectl apply --validate=strict -f "$scratch/large/volume" -f "$scratch/large"
 field() { kubectl get "$1" -o "jsonpath={.spec.template.spec.containers[0].$2}"; }
 expect "a worker asks for its GPU" test "$(field deployment/large-worker 'resources.limits.nvidia\.com/gpu')" = 1
 # shellcheck disable=SC2016
 expect "odd text stays one argument" test "$(field deployment/large-evaluator 'args[2]')" = '--engine=odd=$$(HOME) "é": #'
 expect "a budget makes the trainer a job" kubectl get job large-trainer
+kubectl delete --wait=false -f "$scratch/large"
+expect "deleting the manifests stops the workers" fails kubectl get deployment large-worker
+expect "but leaves the run's volume" test "$(kubectl get pvc large-run -o 'jsonpath={.metadata.name}{.metadata.deletionTimestamp}')" = large-run
 
 TWINZERO_ENGINES='' "$TWINZERO_ROOT/tools/stage" "$scratch/image"
 mkdir "$scratch/secret"

@@ -10,6 +10,8 @@ unity_library(
     visibility = ["//:front_ends"],
     deps = [
         "//base:shell_word",
+        "//base/posix:output_file",
+        "//base/posix:private_folder",
         "//tools/cli/run",
     ],
     alwayslink = True,

@@ -1,6 +1,7 @@
 // `twinzero cluster kubernetes`: writes manifests.
 #include <iostream>
 
+#include "base/posix/output_file.h"
 #include "base/shell_word.h"
 #include "base/status_macros.h"
 #include "tools/cluster/manifests.h"
@@ -43,14 +44,19 @@ class Kubernetes : public Command {
       return Invalid("storage.max_game_megabytes is ", games,
                      ", which could fill the volume; lower it, or raise --volume-gigabytes");
     }
-    RETURN_IF_ERROR(CreateDirectories(out));
+    // kubectl does not look in subfolders, so `kubectl delete -f OUT` leaves the run's volume.
+    const Path volume = out / "volume";
+    RETURN_IF_ERROR(CreateDirectories(volume));
+    RETURN_IF_ERROR(WriteOutput(volume / "claim.yaml", VolumeManifest(site_)));
     ASSIGN_OR_RETURN(const proto::Identity identity,
                      EnsureIdentity(out / "identity", plan_.certificate));
     RETURN_IF_ERROR(WriteSecretFile(out / "secrets.yaml", SecretManifests(site_, identity)));
-    RETURN_IF_ERROR(WriteFileAtomically(out / "workloads.yaml", WorkloadManifests(site_, plan_)));
-    std::cout << "Wrote workloads.yaml, and secrets.yaml and identity, which are secret. Start the "
-                 "run with:\n"
-              << "  kubectl apply -f " << ShellWord(out_) << '\n';
+    RETURN_IF_ERROR(WriteOutput(out / "workloads.yaml", WorkloadManifests(site_, plan_)));
+    std::cout << "Wrote workloads.yaml and volume/claim.yaml, and secrets.yaml and identity, which "
+                 "are secret. Start the run with:\n"
+              << "  kubectl apply -f " << ShellWord(volume.string()) << " -f " << ShellWord(out_)
+              << "\nStop it, keeping its volume, with:\n  kubectl delete -f " << ShellWord(out_)
+              << '\n';
     return absl::OkStatus();
   }
 

@@ -26,7 +26,7 @@ data:
   <file>: <data>
 )";
 
-constexpr std::string_view kVolumeAndService = R"(---
+constexpr std::string_view kVolume = R"(---
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
@@ -36,7 +36,9 @@ spec:
   accessModes: [ReadWriteOnce]<storage class>
   resources:
     requests: {storage: <gigabytes>Gi}
----
+)";
+
+constexpr std::string_view kService = R"(---
 apiVersion: v1
 kind: Service
 metadata:
@@ -199,6 +201,15 @@ std::string SecretManifests(const KubernetesSite& site, const proto::Identity& i
          secret("join", FormatJoin(identity, {site.name + "-trainer", kTrainerPort}, ""));
 }
 
+std::string VolumeManifest(const KubernetesSite& site) {
+  return absl::StrReplaceAll(
+      kVolume,
+      {{"<name>", site.name},
+       {"<gigabytes>", absl::StrCat(site.volume_gigabytes)},
+       {"<storage class>",
+        site.storage_class.empty() ? "" : "\n  storageClassName: " + Quoted(site.storage_class)}});
+}
+
 std::string WorkloadManifests(const KubernetesSite& site, const ClusterPlan& plan) {
   const Role roles[] = {
       {"trainer",
@@ -214,12 +225,7 @@ std::string WorkloadManifests(const KubernetesSite& site, const ClusterPlan& pla
        plan.worker_arguments,
        {"--join=/secret/join", "--spool=/data/spool"}},
       {"evaluator", plan.evaluator, 1, plan.evaluator_arguments, {"--join=/secret/join"}}};
-  std::string text = absl::StrReplaceAll(
-      kVolumeAndService,
-      {{"<name>", site.name},
-       {"<gigabytes>", absl::StrCat(site.volume_gigabytes)},
-       {"<storage class>",
-        site.storage_class.empty() ? "" : "\n  storageClassName: " + Quoted(site.storage_class)}});
+  std::string text = absl::StrReplaceAll(kService, {{"<name>", site.name}});
   for (const Role& role : roles) text += Workload(site, role, plan.minutes.has_value());
   return text;
 }

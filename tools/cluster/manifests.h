@@ -19,6 +19,7 @@ struct KubernetesSite {
 
 // YAML with no namespace, so that kubectl's is used.
 std::string SecretManifests(const KubernetesSite& site, const proto::Identity& identity);
+std::string VolumeManifest(const KubernetesSite& site);
 std::string WorkloadManifests(const KubernetesSite& site, const ClusterPlan& plan);
 
 }  // namespace twinzero

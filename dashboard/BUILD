@@ -25,6 +25,7 @@ unity_library(
         "//base:logging",
         "//base/posix:subprocess",
         "//common/http",
+        "//common/rpc:local_user",
         "//common/rpc/security",
         "//common/run/report",
         "//common/run/report:discoveries",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/rpc/local_user.h"
 #include "common/rpc/security/certificates.h"
 #include "dashboard/pages.h"
 
@@ -15,9 +16,9 @@ bool IsLoopback(const std::string& host) {
 
 }  // namespace
 
-absl::Status CheckAccess(const HttpRequest& request, const std::string& token) {
+absl::Status CheckAccess(const HttpRequest& request, const std::vector<std::string>& tokens) {
   const std::string host = request.Header("host"), origin = request.Header("origin");
-  if (token.empty() && !IsLoopback(host)) {
+  if (tokens.empty() && !IsLoopback(host)) {
     return absl::PermissionDeniedError(
         "the Host is not loopback; for other names, start the dashboard with --secure");
   }
@@ -31,10 +32,17 @@ absl::Status CheckAccess(const HttpRequest& request, const std::string& token) {
       site == "cross-site" || site == "same-site") {
     return absl::PermissionDeniedError("the request comes from another site");
   }
-  if (token.empty() || SameSecret(request.Header("authorization"), "Bearer " + token))
-    return absl::OkStatus();
+  if (tokens.empty()) {
+    const absl::Status user = CheckLocalClient(request.client, request.server);
+    if (user.ok() || absl::IsUnavailable(user)) return user;
+    return absl::PermissionDeniedError(absl::StrCat(
+        user.message(), "; started with --secure, the dashboard admits whoever has its token"));
+  }
+  for (const std::string& token : tokens) {
+    if (SameSecret(request.Header("authorization"), "Bearer " + token)) return absl::OkStatus();
+  }
   return absl::UnauthenticatedError(
-      "this dashboard needs the token from the run's identity or join file");
+      "this dashboard needs the token in the run's dashboard-token file");
 }
 
 }  // namespace twinzero

@@ -2,6 +2,8 @@
 
 #include "base/logging.h"
 #include "base/shell_word.h"
+#include "common/rpc/local_user.h"
+#include "common/rpc/security/dashboard_token.h"
 #include "common/rpc/security/identity.h"
 #include "common/run/live_status.h"
 #include "common/run/report/discoveries.h"
@@ -113,19 +115,29 @@ class Routes {
   absl::Time discovered_ = absl::InfinitePast();
 };
 
+// Empty if the dashboard knows its owner by the connection. The workers' token is accepted only on
+// loopback, so that nobody has a reason to send it across a network in plain HTTP.
+absl::StatusOr<std::vector<std::string>> AcceptedTokens(const DashboardOptions& options,
+                                                        const Address& address) {
+  std::vector<std::string> tokens;
+  if (address.loopback() && !options.secure && CanIdentifyLocalUsers()) return tokens;
+  ASSIGN_OR_RETURN(tokens.emplace_back(), EnsureDashboardToken(options.run));
+  if (address.loopback()) {
+    const Path file =
+        options.identity.empty() ? RunFolder{options.run}.identity() : options.identity;
+    ASSIGN_OR_RETURN(const proto::Identity identity, EnsureIdentity(file, {}));
+    tokens.push_back(identity.token());
+  }
+  return tokens;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<HttpServer>> StartDashboard(const DashboardOptions& options) {
   ASSIGN_OR_RETURN(const Address address, Address::Parse(options.listen));
-  const Path identity =
-      options.identity.empty() ? RunFolder{options.run}.identity() : options.identity;
-  std::string token;
-  if (options.secure || !address.loopback()) {
-    ASSIGN_OR_RETURN(const proto::Identity secrets, EnsureIdentity(identity, {}));
-    token = secrets.token();
-  }
-  const auto guard = [token](const HttpRequest& request) -> std::optional<HttpResponse> {
-    const absl::Status status = CheckAccess(request, token);
+  ASSIGN_OR_RETURN(const std::vector<std::string> tokens, AcceptedTokens(options, address));
+  const auto guard = [tokens](const HttpRequest& request) -> std::optional<HttpResponse> {
+    const absl::Status status = CheckAccess(request, tokens);
     return status.ok() ? std::nullopt : std::optional(Refusal(status));
   };
   const auto handler = [routes = std::make_shared<Routes>(options.run, options.backend)](
@@ -133,9 +145,9 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartDashboard(const DashboardOption
   ASSIGN_OR_RETURN(auto server,
                    HttpServer::Start(address, {options.flag, kMaxBodyBytes, guard, handler}));
   const Address shown = {address.everywhere() ? HostName() : address.host, server->address().port};
-  PrintToConsole(
-      absl::StrCat("The dashboard is at http://", shown.Text(), "/",
-                   token.empty() ? "" : " and asks for the token in " + identity.string(), "\n"));
+  const std::string asks = " and asks for the token in " + DashboardTokenFile(options.run).string();
+  PrintToConsole(absl::StrCat("The dashboard is at http://", shown.Text(), "/",
+                              tokens.empty() ? "" : asks, "\n"));
   return server;
 }
 

@@ -14,9 +14,9 @@ struct DashboardOptions {
   Path run;
   std::string listen;
   std::string flag;  // That gave `listen`, for errors.
-  // Asks for the run's token on loopback too.
+  // Asks for a token on loopback too, instead of admitting only this process's user.
   bool secure = false;
-  Path identity = {};                          // Holds the token, if the run's own does not.
+  Path identity = {};                          // The trainer's, if it is not the run's own.
   std::shared_ptr<TowerBackend> backend = {};  // Needed if the run's network is a tower.
 };
 

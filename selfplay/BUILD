@@ -30,7 +30,10 @@ cc_library(
     name = "spool",
     srcs = ["spool.cc"],
     hdrs = ["spool.h"],
-    deps = ["//common/run:record_log"],
+    deps = [
+        "//base/posix:private_folder",
+        "//common/run:record_log",
+    ],
 )
 
 unity_library(

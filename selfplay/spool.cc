@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "absl/log/log.h"
+#include "base/posix/private_folder.h"
 #include "base/status_macros.h"
 
 namespace twinzero {
 
 absl::StatusOr<std::unique_ptr<Spool>> Spool::Open(const Path& folder, const std::string& run_id,
                                                    uint64_t file_bytes, Disk& disk) {
-  RETURN_IF_ERROR(CreateDirectories(folder, disk));
+  RETURN_IF_ERROR(CreatePrivateFolder(folder, disk));
   ASSIGN_OR_RETURN(File lock, File::Open(folder / "spool.lock", File::Mode::kUpdate, disk));
   ASSIGN_OR_RETURN(const bool locked, lock.TryLock());
   if (!locked) {

@@ -13,6 +13,8 @@ unity_library(
         "keeper.cc",
         "pacing.cc",
         "run.cc",
+        "run_copy.cc",
+        "run_copy.h",
         "run_setup.cc",
         "run_start.cc",
     ],
@@ -27,6 +29,8 @@ unity_library(
         "run_start.h",
     ],
     deps = [
+        "//base:format_version",
+        "//base/posix:private_folder",
         "//common/run:run_generation",
         "//common/run/report",
         "//trainer/service",

@@ -17,6 +17,7 @@
 #include "common/run/generation.h"
 #include "common/run/report/report.h"
 #include "trainer/replay/load_window.h"
+#include "trainer/run_copy.h"
 
 namespace twinzero {
 namespace {
@@ -30,18 +31,7 @@ proto::RunDescription Describe(const std::string& id, const proto::RunConfig& co
   return description;
 }
 
-// The spools hold games that the original's trainer will get, and its clients know its address.
-absl::Status Fork(const RunFolder& folder, proto::Origin& origin) {
-  for (const Path& part : {folder.spools(), folder.address(), folder.join()}) {
-    if (folder.Has(part)) RETURN_IF_ERROR(folder.SetAside(part).status());
-  }
-  origin.add_former_ids(origin.run_id());
-  origin.set_run_id(NewRunId());
-  origin.clear_folder();
-  return absl::OkStatus();
-}
-
-// The origin's file may have been lost, and that of a copy is never written.
+// The origin's file may have been lost.
 absl::Status RecallNewestAncestry(const RunFolder& folder, proto::Origin& origin) {
   ASSIGN_OR_RETURN(const std::vector<int64_t> generations, folder.List(folder.networks()));
   for (const int64_t generation : std::views::reverse(generations)) {
@@ -75,7 +65,6 @@ Run::Run(OwnedRun owned, proto::Origin origin, std::shared_ptr<const PositionBoo
          std::unique_ptr<GameStore> games, const RunOptions& options)
     : owned_(std::move(owned)),
       origin_(std::move(origin)),
-      original_(FindOriginal(folder(), origin_)),
       book_(std::move(book)),
       description_(Describe(id(), config(), book_.get())),
       clock_(*options.clock),
@@ -106,7 +95,7 @@ absl::StatusOr<std::unique_ptr<Run>> Run::Open(const RunOptions& options) {
     RETURN_IF_ERROR(RecallNewestAncestry(folder, contents.origin));
     ASSIGN_OR_RETURN(
         auto book, options.start.Apply(folder, owned.config, owned.rules, is_new, contents.origin));
-    if (options.fork) RETURN_IF_ERROR(Fork(folder, contents.origin));
+    ASSIGN_OR_RETURN(const bool forked, ForkIfCopy(folder, options.fork, contents.origin));
     ASSIGN_OR_RETURN(
         auto games,
         GameStore::Open(folder, contents.origin.run_id(), std::move(contents.saved.games),
@@ -123,19 +112,19 @@ absl::StatusOr<std::unique_ptr<Run>> Run::Open(const RunOptions& options) {
       if (!contents.unlisted.empty()) run->last_generation_ = contents.unlisted.back();
       run->unsaved_generations_ = std::move(contents.unlisted);
     }
+    if (forked && !options.fork) {
+      run->notices_.push_back(absl::StrCat("this folder is a copy of run ",
+                                           *run->origin_.former_ids().rbegin(),
+                                           ", so it now has an id and workers of its own"));
+    }
     if (!league.notice().empty()) run->notices_.push_back(league.notice());
     RETURN_IF_ERROR(run->RecoverNetworks(league));
     run->league_.emplace(std::move(league), folder, run->networks_, run->clock_,
                          LeagueStarts(run->config().league(), run->book_));
     return run->RecoverWindow();
   }()));
-  if (!run->original_) {
-    RETURN_IF_ERROR(WriteOrigin(folder, run->origin_));
-  } else {
-    run->notices_.push_back(absl::StrCat("this is a copy of ", run->original_->root.string(),
-                                         ", with the same id, so their workers cannot tell them "
-                                         "apart; add --fork to give it an id of its own"));
-  }
+  RETURN_IF_ERROR(WriteOrigin(folder, run->origin_));
+  RETURN_IF_ERROR(RecordPlace(folder));
   return run;
 }
 

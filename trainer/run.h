@@ -18,7 +18,7 @@ struct RunOptions {
   proto::RunConfig wanted = {};  // See AcquireRun.
   // The cores that this invocation has.
   int threads = 1;
-  // Gives the run a new id first, so that a copy is no longer taken for its original.
+  // Gives the run a new id first, as a copy gets in any case.
   bool fork = false;
   // Training time is this clock's. It must outlive the run.
   Clock* clock = &Clock::Real();
@@ -59,8 +59,6 @@ class Run {
 
   // What had to be set aside or given up to open it, for the user. Only the opening thread uses it.
   std::vector<std::string>& notices() { return notices_; }
-  // The folder of which this one is a copy, if any.
-  const std::optional<RunFolder>& original() const { return original_; }
 
   // The last generation that the run has had, even if its network is lost; nothing in a new run.
   std::optional<GenerationFacts> last_generation() const;
@@ -88,7 +86,6 @@ class Run {
 
   OwnedRun owned_;
   const proto::Origin origin_;
-  const std::optional<RunFolder> original_;
   const std::shared_ptr<const PositionBook> book_;  // May be null.
   const proto::RunDescription description_;
   Clock& clock_;

@@ -1,5 +1,6 @@
 #include "trainer/run_setup.h"
 
+#include "base/posix/private_folder.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "common/rating/league/config.h"
@@ -57,7 +58,7 @@ void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config) {
 absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunConfig& wanted) {
   RETURN_IF_ERROR(CheckWhole(folder));
   RETURN_IF_ERROR(ResolveConfig(folder, wanted).status());
-  RETURN_IF_ERROR(CreateDirectories(folder.root, *folder.disk));
+  RETURN_IF_ERROR(CreatePrivateFolder(folder.root, *folder.disk));
   ASSIGN_OR_RETURN(File lock, folder.Lock());
 
   // Again, since another trainer may have written the settings before the lock was ours.

@@ -13,8 +13,14 @@ namespace {
 constexpr int kThreads = 6;
 constexpr int kMaxWaitingConnections = 32;
 
+Address EndOfConnection(const std::string& host, int port) {
+  return {host.find(':') == std::string::npos ? host : "[" + host + "]", port};
+}
+
 HttpRequest Convert(const httplib::Request& in) {
   HttpRequest request = {in.method == "HEAD" ? "GET" : in.method, in.path};
+  request.client = EndOfConnection(in.remote_addr, in.remote_port);
+  request.server = EndOfConnection(in.local_addr, in.local_port);
   request.query.insert(in.params.begin(), in.params.end());
   for (const auto& [name, value] : in.headers) request.headers[absl::AsciiStrToLower(name)] = value;
   return request;

@@ -24,6 +24,9 @@ struct HttpRequest {
   std::map<std::string, std::string> query = {};
   std::map<std::string, std::string> headers = {};
   std::string body = {};
+  // The two ends of the connection, with numeric hosts.
+  Address client = {};
+  Address server = {};
 };
 
 struct HttpResponse {

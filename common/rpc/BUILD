@@ -7,6 +7,13 @@ cc_library(
 )
 
 cc_library(
+    name = "local_user",
+    srcs = ["local_user.cc"],
+    hdrs = ["local_user.h"],
+    deps = [":address"],
+)
+
+cc_library(
     name = "wire",
     hdrs = ["wire.h"],
     deps = [
@@ -34,6 +41,7 @@ cc_library(
     ],
     deps = [
         ":backoff",
+        ":local_user",
         ":wire",
         "//base:clock",
         "//common/openings",

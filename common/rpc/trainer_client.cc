@@ -8,6 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "base/status_macros.h"
 #include "common/rpc/backoff.h"
+#include "common/rpc/local_user.h"
 #include "common/rpc/wire.h"
 #include "common/run/config.h"
 #include "common/run/network_hash.h"
@@ -66,6 +67,7 @@ class GrpcClient final : public TrainerClient {
     versions.set_custom_starts(true);
     proto::RunDescription run;
     FollowJoinFile();
+    RETURN_IF_ERROR(CheckServer());
     Rpc rpc(*this, 10);
     RETURN_IF_ERROR(Explain(Finish(rpc.stub->Hello(&rpc.context, versions, &run))));
     const absl::StatusOr<Rules> rules = ValidateConfig(run.config());
@@ -93,6 +95,7 @@ class GrpcClient final : public TrainerClient {
   }
 
   absl::StatusOr<std::shared_ptr<const PositionBook>> FetchBook(uint32_t hash) override {
+    RETURN_IF_ERROR(CheckServer());
     Rpc rpc(*this, 600);
     const auto reader = rpc.stub->GetBook(&rpc.context, proto::BookRequest());
     std::string text;
@@ -108,6 +111,7 @@ class GrpcClient final : public TrainerClient {
 
   absl::Status Upload(const proto::Delivery& delivery, proto::Acknowledgement& reply) override {
     if (!upload_) {
+      RETURN_IF_ERROR(CheckServer());
       upload_rpc_.emplace(*this, std::nullopt);
       upload_ = upload_rpc_->stub->UploadGames(&upload_rpc_->context);
     }
@@ -121,6 +125,7 @@ class GrpcClient final : public TrainerClient {
   absl::StatusOr<proto::Assignment> GetAssignment(
       const proto::AssignmentRequest& request) override {
     proto::Assignment assignment;
+    RETURN_IF_ERROR(CheckServer());
     Rpc rpc(*this, 10);
     RETURN_IF_ERROR(Finish(rpc.stub->GetAssignment(&rpc.context, request, &assignment)));
     return assignment;
@@ -128,6 +133,7 @@ class GrpcClient final : public TrainerClient {
 
   absl::Status ReportMatch(const proto::MatchReport& report) override {
     proto::MatchReceipt receipt;
+    RETURN_IF_ERROR(CheckServer());
     Rpc rpc(*this, 10);
     return Finish(rpc.stub->ReportMatch(&rpc.context, report, &receipt));
   }
@@ -174,6 +180,21 @@ class GrpcClient final : public TrainerClient {
     return rules_;
   }
 
+  // Without a certificate, only its user tells the trainer from a stranger who has taken its port.
+  // This precedes every RPC, since gRPC may make a new connection for any of them.
+  absl::Status CheckServer() {
+    if (!contact_.join_file.empty() || contact_.insecure) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Address trainer, Address::Parse(address()));
+    absl::Status status = CheckLocalServer(trainer);
+    if (status.ok()) return status;
+    // A channel that has failed keeps reconnecting by itself, whereas a new one waits for an RPC.
+    const absl::MutexLock lock(mutex_);
+    stub_ = Dial(join_);
+    if (!IsRefusal(status)) return status;
+    return absl::PermissionDeniedError(absl::StrCat(
+        status.message(), "; to work for that user, give --join with their run's join file"));
+  }
+
   // After any failure the trainer may be elsewhere, or have another token.
   absl::Status Finish(const grpc::Status& status) {
     if (status.ok()) return absl::OkStatus();
@@ -210,6 +231,7 @@ class GrpcClient final : public TrainerClient {
   absl::StatusOr<FetchedNetwork> Download(std::optional<int64_t> generation) {
     proto::NetworkRequest request;
     if (generation) request.set_generation(*generation);
+    RETURN_IF_ERROR(CheckServer());
     Rpc rpc(*this, 600);
     const auto reader = rpc.stub->GetNetwork(&rpc.context, request);
     FetchedNetwork fetched;

@@ -43,9 +43,10 @@ class TrainerClient {
   static absl::StatusOr<std::unique_ptr<TrainerClient>> Create(const Contact& contact);
   virtual ~TrainerClient() = default;
 
-  // Whether the trainer has another run, version or token, so that trying again is useless.
+  // Whether the trainer has another run, version, token or user, so that trying again is useless.
   static bool IsRefusal(const absl::Status& status) {
-    return absl::IsFailedPrecondition(status) || absl::IsUnauthenticated(status);
+    return absl::IsFailedPrecondition(status) || absl::IsUnauthenticated(status) ||
+           absl::IsPermissionDenied(status);
   }
 
   // Must succeed before any other RPC. Repeat it after an outage, as settings may have changed.

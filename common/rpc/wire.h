@@ -9,7 +9,7 @@
 // What the trainer and its clients agree on beyond trainer.proto.
 namespace twinzero {
 
-inline constexpr int kProtocolVersion = 2;
+inline constexpr int kProtocolVersion = 3;
 inline constexpr char kRunIdKey[] = "twinzero-run";
 inline constexpr char kTokenKey[] = "authorization";
 inline constexpr char kTokenPrefix[] = "Bearer ";

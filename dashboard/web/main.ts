@@ -31,7 +31,7 @@ function tokenForm(): HTMLElement {
   };
   return card(
     t("This run needs its token"),
-    note(t("It is in the run's identity file, and in its join file.")),
+    note(t("It is in the file dashboard-token, in the run's folder.")),
     h("form", { submit, class: "row" }, field(t("Token"), input), h("button", {}, t("Open"))),
   );
 }

@@ -9,9 +9,9 @@ export const PHRASES = {
   Dismiss: ["关闭", "Kapat"],
   "Loading…": ["正在载入…", "Yükleniyor…"],
   "This run needs its token": ["此训练需要令牌", "Bu eğitim için erişim anahtarı gerekiyor"],
-  "It is in the run's identity file, and in its join file.": [
-    "令牌在训练目录的 identity 文件和 join 文件中。",
-    "Eğitim klasöründeki identity ve join dosyalarında bulunur.",
+  "It is in the file dashboard-token, in the run's folder.": [
+    "令牌在训练目录的 dashboard-token 文件中。",
+    "Eğitim klasöründeki dashboard-token dosyasında bulunur.",
   ],
   Token: ["令牌", "Erişim anahtarı"],
   Open: ["打开", "Aç"],

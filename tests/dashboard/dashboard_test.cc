@@ -4,6 +4,7 @@
 #include <latch>
 #include <thread>
 
+#include "absl/strings/str_split.h"
 #include "base/random.h"
 #include "dashboard/access.h"
 #include "dashboard/board.h"
@@ -17,12 +18,13 @@ using testing::HasSubstr;
 
 std::string Refusal(const std::map<std::string, std::string>& headers,
                     const std::string& token = "", const std::string& path = "/api/run") {
-  return ErrorOf(CheckAccess({"GET", path, {}, headers}, token));
+  return ErrorOf(
+      CheckAccess({"GET", path, {}, headers}, absl::StrSplit(token, ' ', absl::SkipEmpty())));
 }
 
 TEST(Access, WithoutATokenOnlyLoopbackAndItsOwnPagesMayAsk) {
   for (const std::string host : {"127.0.0.1:80", "localhost:80", "[::1]:80", "localhost"}) {
-    EXPECT_EQ(Refusal({{"host", host}, {"origin", "http://" + host}}), "");
+    EXPECT_EQ(Refusal({{"host", host}, {"origin", "http://" + host}}, "", "/"), "");
   }
   for (const std::string host :
        {"", "other.invalid:80", "127.0.0.1.other.invalid:80", "localhost.other.invalid"}) {
@@ -33,6 +35,7 @@ TEST(Access, WithoutATokenOnlyLoopbackAndItsOwnPagesMayAsk) {
   }
   EXPECT_THAT(Refusal({{"host", "localhost:80"}, {"sec-fetch-site", "cross-site"}}),
               HasSubstr("another site"));
+  EXPECT_THAT(Refusal({{"host", "localhost:80"}}), HasSubstr("no local process"));
 }
 
 TEST(Access, WithATokenOnlyTheFixedPagesAreOpen) {

@@ -118,9 +118,7 @@ browserTest("a secured dashboard asks for the run's token", async (page) => {
   await page.getByLabel("Token").fill("wrong");
   await press(page, "Open");
   await shows(page, "#problem", "not this run's token");
-  await page
-    .getByLabel("Token")
-    .fill(/token: "(.*)"/.exec(readFileSync(join(run, "identity"), "utf8"))[1]);
+  await page.getByLabel("Token").fill(readFileSync(join(run, "dashboard-token"), "utf8").trim());
   await press(page, "Open");
   await shows(page, "#verdict", "Too early");
 });

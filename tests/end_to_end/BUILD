@@ -17,7 +17,10 @@ unity_test(
             "*.cc",
             "*.h",
         ],
-        exclude = ["faulty_disk.cc"],
+        exclude = [
+            "doors_test.cc",
+            "faulty_disk.cc",
+        ],
     ),
     data = [
         ":faulty_disk.so",
@@ -27,6 +30,31 @@ unity_test(
     ],
     # These tests mostly wait, so several run at once.
     shard_count = 5,
+    deps = [
+        "//base/posix:subprocess",
+        "//common/run",
+        "//common/run:record_log",
+        "//tests/support:rpc",
+        "@conda//:json",
+    ],
+)
+
+# Apart, because it acts as a second user, and Bazel's sandbox has only one.
+unity_test(
+    name = "doors_test",
+    srcs = [
+        "doors_test.cc",
+        "programs.h",
+        "sockets.cc",
+        "sockets.h",
+        "test_run.cc",
+        "test_run.h",
+    ],
+    data = [
+        "//tests/data/stored",
+        "//tools/cli:twinzero",
+    ],
+    tags = ["no-sandbox"],
     deps = [
         "//base/posix:subprocess",
         "//common/run",

@@ -153,20 +153,6 @@ TEST(PeerFaults, TrainingGoesOnBesideASlowLeagueAndAStoppedWorker) {
   EXPECT_TRUE(run.EndsSound(*trainer));
 }
 
-TEST(PeerFaults, ACopyLeavesItsOriginalsPortAloneAndCanBeForked) {
-  TestRun original = {"chess"}, copy = {"chess"};
-  ASSERT_TRUE(original.EndsSound(*original.Serve()));
-  const std::string address = original.Address();
-  std::filesystem::copy(original.folder, copy.folder, std::filesystem::copy_options::recursive);
-  auto trainer = copy.Train({"--workers=0", "--no-evaluator"}, /*pipes=*/true);
-  EXPECT_TRUE(absl::StrContains(ReadThrough(*trainer, "Listening"), "--fork"));
-  EXPECT_NE(copy.Address(), address);
-  ASSERT_TRUE(copy.EndsSound(*trainer));
-  ASSERT_TRUE(Succeeds(*copy.Train({"--fork", "--positions=1000", "--no-evaluator"})));
-  EXPECT_NE(copy.Id(), original.Id());
-  EXPECT_TRUE(Call({"verify", "--run", copy.folder}).ok);
-}
-
 TEST(PeerFaults, BadGamesAreCountedAndHarmNobodyElse) {
   TestRun run = {"chess"};
   const auto trainer = run.Serve();

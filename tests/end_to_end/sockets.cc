@@ -57,10 +57,11 @@ int Dial(const std::string& address) {
   return connection;
 }
 
-std::string HttpGet(const std::string& address, const std::string& path) {
+std::string HttpGet(const std::string& address, const std::string& path,
+                    const std::string& headers) {
   const int connection = Dial(address);
-  Send(connection,
-       "GET " + path + " HTTP/1.1\r\nHost: " + address + "\r\nConnection: close\r\n\r\n");
+  Send(connection, "GET " + path + " HTTP/1.1\r\nHost: " + address + "\r\n" + headers +
+                       "Connection: close\r\n\r\n");
   std::string response;
   for (std::string part; !(part = Receive(connection)).empty();) response += part;
   close(connection);

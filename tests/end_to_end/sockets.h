@@ -11,8 +11,9 @@ namespace twinzero {
 // A connected descriptor. If nothing listens there, it reads as closed.
 int Dial(const std::string& address);
 
-// The whole response, headers included.
-std::string HttpGet(const std::string& address, const std::string& path);
+// The whole response, headers included. Each of the request's own `headers` ends in CR and LF.
+std::string HttpGet(const std::string& address, const std::string& path,
+                    const std::string& headers = "");
 
 // A TCP relay to `target` that can fail its present connections. Later ones work again.
 class FaultyLink {

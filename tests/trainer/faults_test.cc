@@ -200,7 +200,7 @@ TEST_F(TrainerTest, AMissingSegmentIsNamedWhereverItIs) {
   }
 }
 
-TEST_F(TrainerTest, ACopyIsNoticedAndCanBeForkedButAMoveIsNot) {
+TEST_F(TrainerTest, ACopyIsForkedOnce) {
   Train(1, 2);
   const std::string id = run().id();
   RunOptions copy = OptionsFor({});
@@ -210,20 +210,11 @@ TEST_F(TrainerTest, ACopyIsNoticedAndCanBeForkedButAMoveIsNot) {
     ASSERT_OK(CreateDirectories(place.parent_path(), disk_));
     Write(place, bytes);
   }
-  for (int start = 0; start < 2; ++start)
-    EXPECT_THAT(Must(Trainer::Open(copy))->run().notices(),
-                Contains(HasSubstr("a copy of /a run")));
-
-  const std::string origin = Read(folder_.origin()), copied = Read(copy.folder.origin());
-  ASSERT_OK(RemoveFile(folder_.origin(), disk_));
-  EXPECT_THAT(Must(Trainer::Open(copy))->run().notices(), IsEmpty());
-  Write(folder_.origin(), origin);
-  Write(copy.folder.origin(), copied);
-
-  copy.fork = true;
-  const std::string forked = Must(Trainer::Open(copy))->run().id();
+  std::unique_ptr<Trainer> first = Must(Trainer::Open(copy));
+  EXPECT_THAT(first->run().notices(), Contains(HasSubstr("a copy of run " + id)));
+  const std::string forked = first->run().id();
   EXPECT_NE(forked, id);
-  copy.fork = false;
+  first.reset();
   trainer_ = Must(Trainer::Open(copy));
   EXPECT_EQ(run().id(), forked);
   EXPECT_THAT(run().notices(), IsEmpty());

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
+#include "base/posix/private_folder.h"
 #include "base/shell_word.h"
 #include "base/status_macros.h"
 #include "common/run/run_folder.h"
@@ -153,7 +154,11 @@ class Slurm : public Command {
     ASSIGN_OR_RETURN(const std::string running, Jobs(kSlurmRoles));
     if (!running.empty()) return Invalid(run_, " already has jobs; see --show, or --stop them");
     const Path folder = site_.run / "slurm";
+    RETURN_IF_ERROR(CreatePrivateFolder(site_.run));
     RETURN_IF_ERROR(CreateDirectories(folder));
+    // The workers wait for the trainer to write this file. In a copy of a run, the old one would
+    // lead them to the original's trainer.
+    RETURN_IF_ERROR(RemoveFile(RunFolder{site_.run}.join()));
     RETURN_IF_ERROR(EnsureIdentity(RunFolder{site_.run}.identity(), plan_.certificate).status());
     std::string trainer;
     for (size_t index = 0; index < scripts.size(); ++index) {

@@ -40,6 +40,7 @@ unity_library(
     hdrs = ["server.h"],
     deps = [
         ":service",
+        "//common/rpc:local_user",
         "//common/rpc:wire",
         "//common/rpc/security",
         "@conda//:grpc_reflection",

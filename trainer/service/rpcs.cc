@@ -25,11 +25,12 @@ absl::Status CheckVersion(std::string_view name, int theirs, int ours) {
 
 class Service final : public proto::Trainer::Service {
  public:
-  explicit Service(const ServiceParts& parts) : parts_(parts) {}
+  Service(const ServiceParts& parts, PeerCheck admit) : parts_(parts), admit_(std::move(admit)) {}
 
   grpc::Status Hello(ServerContext* context, const proto::Versions* versions,
                      proto::RunDescription* run) override {
-    absl::Status status = CheckVersion("protocol", versions->protocol(), kProtocolVersion);
+    absl::Status status = admit_(context->peer());
+    status.Update(CheckVersion("protocol", versions->protocol(), kProtocolVersion));
     status.Update(CheckVersion("rules", versions->rules(), kRulesVersion));
     status.Update(CheckVersion("encoding", versions->encoding(), kEncodingVersion));
     if (!versions->custom_starts() &&
@@ -39,10 +40,11 @@ class Service final : public proto::Trainer::Service {
           "cannot; use the trainer's release of TwinZero"));
     }
     if (!ClaimedRun(*context).empty()) status.Update(CheckRun(*context));
+    if (!status.ok()) return Finish(*context, status);
     *run = parts_.run;
     // An anchor's command line is the business of the trainer's machine alone.
     run->mutable_config()->mutable_league()->clear_anchors();
-    return Finish(*context, status);
+    return grpc::Status::OK;
   }
 
   grpc::Status UploadGames(
@@ -157,7 +159,8 @@ class Service final : public proto::Trainer::Service {
 
   grpc::Status Answer(const ServerContext& context,
                       absl::FunctionRef<absl::Status()> answer) const {
-    const absl::Status status = CheckRun(context);
+    absl::Status status = admit_(context.peer());
+    status.Update(CheckRun(context));
     return Finish(context, status.ok() ? answer() : status);
   }
 
@@ -169,12 +172,13 @@ class Service final : public proto::Trainer::Service {
   }
 
   const ServiceParts parts_;
+  const PeerCheck admit_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeTrainerService(const ServiceParts& parts) {
-  return std::make_unique<Service>(parts);
+std::unique_ptr<grpc::Service> MakeTrainerService(const ServiceParts& parts, PeerCheck admit) {
+  return std::make_unique<Service>(parts, std::move(admit));
 }
 
 }  // namespace twinzero

@@ -3,6 +3,8 @@
 #include <sys/resource.h>
 
 #include "absl/log/log.h"
+#include "absl/strings/str_replace.h"
+#include "common/rpc/local_user.h"
 #include "common/rpc/security/certificates.h"
 #include "common/rpc/wire.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
@@ -74,8 +76,11 @@ int RaiseDescriptorLimit() {
 
 class GrpcServer final : public Server {
  public:
-  GrpcServer(Address address, const ServiceParts& parts, const proto::Identity* identity)
-      : address_(std::move(address)), service_(MakeTrainerService(parts)) {
+  GrpcServer(Address address, const ServiceParts& parts, const proto::Identity* identity,
+             bool insecure)
+      : address_(std::move(address)),
+        checks_user_(identity == nullptr && !insecure),
+        service_(MakeTrainerService(parts, [this](std::string_view peer) { return Admit(peer); })) {
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     const int workers = parts.run.config().cluster().max_workers();
@@ -110,7 +115,17 @@ class GrpcServer final : public Server {
   const Address& address() const override { return address_; }
 
  private:
+  // gRPC names a peer as in "ipv4:127.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
+  absl::Status Admit(std::string_view peer) const {
+    if (!checks_user_) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Address client,
+                     Address::Parse(absl::StrReplaceAll(peer.substr(peer.find(':') + 1),
+                                                        {{"%5B", "["}, {"%5D", "]"}})));
+    return CheckLocalClient(client, address_);
+  }
+
   Address address_;
+  const bool checks_user_;
   const std::unique_ptr<grpc::Service> service_;
   std::unique_ptr<grpc::Server> server_;
 };
@@ -119,8 +134,9 @@ class GrpcServer final : public Server {
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const Address& address,
                                                       const ServiceParts& parts,
-                                                      const proto::Identity* identity) {
-  auto server = std::make_unique<GrpcServer>(address, parts, identity);
+                                                      const proto::Identity* identity,
+                                                      bool insecure) {
+  auto server = std::make_unique<GrpcServer>(address, parts, identity, insecure);
   if (server->started()) return server;
   return CannotListen(address, "--listen");
 }

@@ -15,11 +15,13 @@ struct ServiceParts;
 // is destroyed.
 class Server {
  public:
-  // Port 0 picks a free one. With an identity it speaks TLS, and
-  // every RPC but a health check needs the token.
+  // Port 0 picks a free one. With an identity it speaks TLS, and every RPC but a health check needs
+  // the token. Without one it serves the run to this machine's trusted users alone (see
+  // local_user.h), or to anyone if it is `insecure`.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const Address& address,
                                                        const ServiceParts& parts,
-                                                       const proto::Identity* identity = nullptr);
+                                                       const proto::Identity* identity = nullptr,
+                                                       bool insecure = false);
   virtual ~Server() = default;
 
   virtual const Address& address() const = 0;

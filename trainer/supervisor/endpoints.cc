@@ -3,6 +3,9 @@
 #include "absl/strings/ascii.h"
 #include "base/logging.h"
 #include "base/shell_word.h"
+#include "common/rpc/local_user.h"
+#include "common/rpc/security/certificates.h"
+#include "common/rpc/security/dashboard_token.h"
 #include "common/rpc/security/join_file.h"
 #include "common/run/report/formats.h"
 
@@ -15,16 +18,15 @@ int LastPort(const RunFolder& folder) {
   return Address::Parse(absl::StripAsciiWhitespace(saved)).value_or(Address()).port;
 }
 
-// Port 0 is the run's last port if that is free, so that its workers find the resumed trainer. A
-// copy leaves its original's port alone.
+// Port 0 is the run's last port if that is free, so that its workers find the resumed trainer.
 absl::StatusOr<std::unique_ptr<Server>> Listen(Run& run, const Address& wanted,
-                                               const proto::Identity* identity) {
+                                               const proto::Identity* identity, bool insecure) {
   const int last = LastPort(run.folder());
-  if (wanted.port == 0 && last != 0 && !(run.original() && LastPort(*run.original()) == last)) {
-    auto server = Server::Start({wanted.host, last}, run.service(), identity);
+  if (wanted.port == 0 && last != 0) {
+    auto server = Server::Start({wanted.host, last}, run.service(), identity, insecure);
     if (server.ok()) return server;
   }
-  return Server::Start(wanted, run.service(), identity);
+  return Server::Start(wanted, run.service(), identity, insecure);
 }
 
 // `advertise` is empty, a host, or HOST:PORT.
@@ -34,12 +36,24 @@ absl::StatusOr<Address> Advertised(const std::string& advertise, const Address& 
   return Address::Parse(has_port ? advertise : absl::StrCat(advertise, ":", bound.port));
 }
 
-// Null if there is no address.
+// Null if there is no address. On loopback, a scraper that runs as another user needs the
+// dashboard's token.
 absl::StatusOr<std::unique_ptr<HttpServer>> StartMetrics(const Run& run,
                                                          const std::string& listen) {
   if (listen.empty()) return nullptr;
   ASSIGN_OR_RETURN(const Address address, Address::Parse(listen));
-  const auto answer = [&run](const HttpRequest& request) -> HttpResponse {
+  std::string token;
+  if (address.loopback()) {
+    ASSIGN_OR_RETURN(token, EnsureDashboardToken(run.folder().root));
+  }
+  const auto answer = [&run, token](const HttpRequest& request) -> HttpResponse {
+    if (!token.empty() && !SameSecret(request.Header("authorization"), "Bearer " + token)) {
+      if (const absl::Status user = CheckLocalClient(request.client, request.server); !user.ok()) {
+        return {
+            403, "text/plain",
+            absl::StrCat(user.message(), "; send the token in the run's dashboard-token file\n")};
+      }
+    }
     if (request.path != "/metrics") return {404, "text/plain", "The metrics are at /metrics\n"};
     return {200, "text/plain; version=0.0.4; charset=utf-8", FormatMetrics(run.Report())};
   };
@@ -75,7 +89,8 @@ bool EndpointOptions::BeyondLoopback() const {
 }
 
 bool EndpointOptions::Secured() const {
-  return secure || !identity.empty() || !certificate.empty() || (BeyondLoopback() && !insecure);
+  return secure || !identity.empty() || !certificate.empty() ||
+         (!insecure && (BeyondLoopback() || !CanIdentifyLocalUsers()));
 }
 
 absl::StatusOr<Endpoints> Endpoints::Open(Run& run, const EndpointOptions& options) {
@@ -88,7 +103,8 @@ absl::StatusOr<Endpoints> Endpoints::Open(Run& run, const EndpointOptions& optio
   }
   Endpoints endpoints;
   ASSIGN_OR_RETURN(const Address wanted, Address::Parse(options.listen));
-  ASSIGN_OR_RETURN(endpoints.server, Listen(run, wanted, identity ? &*identity : nullptr));
+  ASSIGN_OR_RETURN(endpoints.server,
+                   Listen(run, wanted, identity ? &*identity : nullptr, options.insecure));
   const Address& bound = endpoints.server->address();
   ASSIGN_OR_RETURN(const Address advertised, Advertised(options.advertise, bound));
   ASSIGN_OR_RETURN(endpoints.health, HealthServer::Start(options.health));
@@ -107,9 +123,10 @@ absl::StatusOr<Endpoints> Endpoints::Open(Run& run, const EndpointOptions& optio
         ShellWord(folder.join().string());
   } else {
     if (options.insecure) endpoints.client_arguments.emplace_back("--insecure");
-    advice = absl::StrCat(bound.loopback() ? "" : ", where anyone may send games",
+    advice = absl::StrCat(options.insecure ? ", where anyone may send games" : "",
                           ". To add a worker:", "\n  twinzero selfplay --trainer ",
-                          ShellWord(advertised.Text()), advertised.loopback() ? "" : " --insecure");
+                          ShellWord(advertised.Text()),
+                          advertised.loopback() && !options.insecure ? "" : " --insecure");
   }
   RETURN_IF_ERROR(WriteFileAtomically(folder.address(), bound.Text() + "\n"));
   PrintToConsole(absl::StrCat("Listening on ", bound.Text(), advice, " --threads auto\n"));

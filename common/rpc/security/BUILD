@@ -4,11 +4,13 @@ unity_library(
     name = "security",
     srcs = [
         "certificates.cc",
+        "dashboard_token.cc",
         "identity.cc",
         "join_file.cc",
     ],
     hdrs = [
         "certificates.h",
+        "dashboard_token.h",
         "identity.h",
         "join_file.h",
     ],

@@ -19,7 +19,7 @@ struct Contact {
   std::string address = {};
   std::string run_id = {};
   std::string join_file = {};
-  bool insecure = false;  // Allows plain text beyond loopback.
+  bool insecure = false;  // Allows plain text beyond loopback, and to another user's trainer.
 };
 
 // A join file's text.

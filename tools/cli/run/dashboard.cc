@@ -12,9 +12,10 @@ namespace {
 class Dashboard : public Command {
  public:
   std::vector<Option> Options() override {
-    return {{.name = "--run", .target = &run_, .help = "The run's folder", .required = true},
-            {"--listen", &listen_, "HOST:PORT. Beyond loopback it asks for the run's token"},
-            {"--secure", &secure_, "Ask for the token on loopback too"}};
+    return {
+        {.name = "--run", .target = &run_, .help = "The run's folder", .required = true},
+        {"--listen", &listen_, "HOST:PORT. Beyond loopback it asks for the run's dashboard-token"},
+        {"--secure", &secure_, "Ask for the token on loopback too, which lets other users in"}};
   }
 
   absl::Status Run() override {

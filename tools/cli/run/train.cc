@@ -27,7 +27,7 @@ void AddEndpointOptions(EndpointOptions& endpoints, std::vector<Option>& options
        {"--advertise", &endpoints.advertise,
         "HOST[:PORT] by which others reach it (default: its own name)"},
        {"--secure", &endpoints.secure, "Use TLS and a token on loopback too"},
-       {"--insecure", &endpoints.insecure, "Use neither, even beyond loopback"},
+       {"--insecure", &endpoints.insecure, "Use neither, and admit anyone who can reach the port"},
        {"--identity", &endpoints.identity,
         "Take the token and certificate from this file, not the run's"},
        {"--dashboard", &endpoints.dashboard, "HOST:PORT on which to serve the dashboard, or off"},
@@ -98,7 +98,8 @@ class TrainCommand : public Command {
          .target = &from_positions_,
          .help = "How many of its newest positions",
          .range = {{1, 1e15}}},
-        {"--fork", &invocation_.run.fork, "Give a copy of a run an id of its own first"},
+        {"--fork", &invocation_.run.fork,
+         "Give the run a new id first, as a copy gets in any case"},
         device_.option(),
         {"--no-evaluator", &invocation_.no_evaluator, "Leave the rating to evaluators elsewhere"},
     };

@@ -40,13 +40,15 @@ inline absl::Status CheckHeadingVersion(std::string_view text, std::string_view 
   return CheckFormatVersion(version, supported);
 }
 
-// The error for a mistake in a file that people edit. Lines count from 1, and 0 means that the
-// mistake is not on any one line.
-inline absl::Status TypingMistake(std::string_view file, int line, std::string_view what) {
+// The error for a mistake in a file that people edit. Lines and columns count from 1, and a line of
+// 0 means that the mistake is not on any one line.
+inline absl::Status TypingMistake(std::string_view file, int line, int column,
+                                  std::string_view what) {
   what = absl::StripSuffix(what, ".");
-  return absl::FailedPreconditionError(
-      line > 0 ? absl::StrCat(file, ":", line, ": ", what, ". Correct line ", line, " of that file")
-               : absl::StrCat(file, ": ", what, ". Correct that file"));
+  return absl::FailedPreconditionError(line > 0
+                                           ? absl::StrCat(file, ":", line, ":", column, ": ", what,
+                                                          ". Correct line ", line, " of that file")
+                                           : absl::StrCat(file, ": ", what, ". Correct that file"));
 }
 
 }  // namespace twinzero

@@ -21,6 +21,8 @@ cc_library(
     srcs = ["text_proto.cc"],
     hdrs = ["text_proto.h"],
     deps = [
+        ":printable",
+        "//base:format_version",
         "//base:nearest",
         "//base/posix:file",
         "//engine/notation:encoding",

@@ -1,18 +1,26 @@
 #include "common/text_proto.h"
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/format_version.h"
 #include "base/nearest.h"
 #include "base/status_macros.h"
+#include "common/printable.h"
 #include "engine/notation/encoding.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 
 namespace twinzero {
 namespace {
+
+using google::protobuf::TextFormat;
 
 constexpr uint64_t kMaxFileBytes = 1 << 20;
 
@@ -43,20 +51,81 @@ std::string WithSuggestion(std::string_view error) {
 
 class FirstError : public google::protobuf::io::ErrorCollector {
  public:
-  void RecordError(int line, int column, std::string_view message) override {
+  void RecordError(int line_from_zero, int column_from_zero, std::string_view message) override {
     if (text.empty()) {
-      place = absl::StrCat(line + 1, ":", column + 1);
+      line = line_from_zero + 1;
+      column = column_from_zero + 1;
       text = WithSuggestion(message);
     }
   }
 
-  std::string place, text;
+  int line = 0, column = 0;
+  std::string text;
 };
 
 bool Parse(std::string_view text, google::protobuf::Message& message, FirstError& error) {
-  google::protobuf::TextFormat::Parser parser;
+  TextFormat::Parser parser;
   parser.RecordErrorsTo(&error);
   return parser.ParseFromString(text, &message);
+}
+
+// The version that the text states, even if it has fields that this release does not know.
+int VersionIn(std::string_view text, const google::protobuf::Message& type) {
+  const std::unique_ptr<google::protobuf::Message> message(type.New());
+  FirstError ignored;
+  TextFormat::Parser parser;
+  parser.RecordErrorsTo(&ignored);
+  parser.AllowUnknownField(true);
+  std::ignore = parser.ParseFromString(text, message.get());
+  return message->GetReflection()->GetInt32(
+      *message, type.GetDescriptor()->FindFieldByName("format_version"));
+}
+
+// Whether text that fails to parse on the given line shows what a disk does, and typing does not.
+// When in doubt it says no, because a mistyped file must never be rebuilt.
+bool LooksDamaged(std::string_view text, size_t line, const google::protobuf::Descriptor& type) {
+  const std::vector<std::string_view> lines = absl::StrSplit(text, '\n');
+  const auto has_field = [&](int index) {
+    return std::ranges::any_of(lines, [&](std::string_view each) {
+      return absl::StripLeadingAsciiWhitespace(each).starts_with(type.field(index)->name());
+    });
+  };
+  bool has_any_field = false;
+  for (int index = 0; index < type.field_count(); ++index) has_any_field |= has_field(index);
+  if (!has_any_field || absl::StrContains(text, '\0')) return true;
+  // The program writes the version first and the other fields in order, and ends every line.
+  if (line >= lines.size() && !text.ends_with('\n') && text.starts_with("format_version") &&
+      !has_field(type.field_count() - 1)) {
+    return true;
+  }
+  constexpr int kMinGarbledBytes = 8;
+  std::string_view wrong = lines[std::clamp<size_t>(line, 1, lines.size()) - 1];
+  wrong = absl::StripAsciiWhitespace(wrong.substr(0, wrong.find('#')));
+  return PrintableUtf8(wrong, wrong.size()) != wrong && std::ranges::count_if(wrong, [](char byte) {
+                                                          return !absl::ascii_isprint(byte);
+                                                        }) >= kMinGarbledBytes;
+}
+
+// Where the field that `what` names first was written, or the field within it that `what` names.
+TextFormat::ParseLocation PlaceOfField(const TextFormat::ParseInfoTree& tree,
+                                       const google::protobuf::Descriptor& type,
+                                       std::string_view what) {
+  TextFormat::ParseLocation place;
+  size_t earliest = std::string_view::npos;
+  for (int index = 0; index < type.field_count(); ++index) {
+    const google::protobuf::FieldDescriptor* field = type.field(index);
+    const size_t named = std::min(what.find(field->name()),
+                                  what.find(absl::StrReplaceAll(field->name(), {{"_", " "}})));
+    const int item = field->is_repeated() ? 0 : -1;
+    if (named >= earliest || tree.GetLocation(field, item).line < 0) continue;
+    earliest = named;
+    place = tree.GetLocation(field, item);
+    if (const TextFormat::ParseInfoTree* block = tree.GetTreeForNested(field, item)) {
+      const TextFormat::ParseLocation inner = PlaceOfField(*block, *field->message_type(), what);
+      if (inner.line >= 0) place = inner;
+    }
+  }
+  return place;
 }
 
 // Undoes what editors do to a file: UTF-16, byte-order marks and bare carriage returns.
@@ -86,17 +155,35 @@ absl::StatusOr<std::string> ReadPlainText(const Path& path, Disk& disk) {
   return PlainText(bytes);
 }
 
-absl::Status ReadTextProto(const Path& path, google::protobuf::Message& message,
+absl::Status ReadTextProto(const Path& path, google::protobuf::Message& message, int version,
                            std::string_view complaint, Disk& disk) {
   ASSIGN_OR_RETURN(const std::string text, ReadPlainText(path, disk));
+  RETURN_IF_ERROR(
+      WithContext(CheckFormatVersion(VersionIn(text, message), version), path.string()));
   FirstError error;
   if (Parse(text, message, error)) return absl::OkStatus();
-  return Invalid(path.string(), ":", error.place, ": ", complaint.empty() ? error.text : complaint);
+  const std::string what = PrintableUtf8(complaint.empty() ? error.text : complaint, 1000);
+  if (!LooksDamaged(text, error.line, *message.GetDescriptor()))
+    return TypingMistake(path.string(), error.line, error.column, what);
+  return absl::DataLossError(
+      absl::StrCat(path.string(), ":", error.line, ":", error.column, ": ", what));
+}
+
+absl::Status MistakenValue(const Path& path, const google::protobuf::Message& type,
+                           std::string_view what, Disk& disk) {
+  ASSIGN_OR_RETURN(const std::string text, ReadPlainText(path, disk));
+  const std::unique_ptr<google::protobuf::Message> message(type.New());
+  TextFormat::ParseInfoTree tree;
+  TextFormat::Parser parser;
+  parser.WriteLocationsTo(&tree);
+  std::ignore = parser.ParseFromString(text, message.get());
+  const TextFormat::ParseLocation place = PlaceOfField(tree, *type.GetDescriptor(), what);
+  return TypingMistake(path.string(), place.line + 1, place.column + 1, what);
 }
 
 std::string FormatTextProto(const google::protobuf::Message& message) {
   std::string text;
-  google::protobuf::TextFormat::PrintToString(message, &text);
+  TextFormat::PrintToString(message, &text);
   return text;
 }
 

@@ -48,6 +48,11 @@ proto_cc_library(
 )
 
 proto_cc_library(
+    name = "start",
+    src = "start.proto",
+)
+
+proto_cc_library(
     name = "trainer",
     src = "trainer.proto",
     grpc = True,

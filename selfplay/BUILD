@@ -31,6 +31,7 @@ cc_library(
     srcs = ["spool.cc"],
     hdrs = ["spool.h"],
     deps = [
+        "//base:format_version",
         "//base/posix:private_folder",
         "//common/run:record_log",
     ],

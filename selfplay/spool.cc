@@ -4,10 +4,19 @@
 #include <utility>
 
 #include "absl/log/log.h"
+#include "base/format_version.h"
 #include "base/posix/private_folder.h"
 #include "base/status_macros.h"
 
 namespace twinzero {
+namespace {
+
+// spool.run has a line of this and the version, and then the run's id. The first release wrote the
+// id alone.
+constexpr std::string_view kSpoolBeforeVersion = "twinzero-spool ";
+constexpr int kSpoolVersion = 1;
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Spool>> Spool::Open(const Path& folder, const std::string& run_id,
                                                    uint64_t file_bytes, Disk& disk) {
@@ -20,12 +29,21 @@ absl::StatusOr<std::unique_ptr<Spool>> Spool::Open(const Path& folder, const std
   }
   ASSIGN_OR_RETURN(const std::vector<int64_t> files, ListNumberedFiles(folder, ".log", disk));
   const Path owner_file = folder / "spool.run";
-  if (files.empty()) RETURN_IF_ERROR(WriteFileAtomically(owner_file, run_id, disk));
-  if (!Exists(owner_file, disk)) {
+  std::string owner;
+  if (Exists(owner_file, disk)) {
+    ASSIGN_OR_RETURN(owner, ReadFile(owner_file, 1 << 20, disk));
+  } else if (!files.empty()) {
     return Invalid(folder.string(),
                    " holds numbered .log files but is not a spool; choose another folder");
   }
-  ASSIGN_OR_RETURN(const std::string owner, ReadFile(owner_file, 256, disk));
+  RETURN_IF_ERROR(WithContext(CheckHeadingVersion(owner, kSpoolBeforeVersion, kSpoolVersion),
+                              owner_file.string()));
+  const std::string heading = absl::StrCat(kSpoolBeforeVersion, kSpoolVersion, "\n");
+  if (files.empty()) {
+    owner = heading + run_id;
+    RETURN_IF_ERROR(WriteFileAtomically(owner_file, owner, disk));
+  }
+  if (owner.starts_with(heading)) owner.erase(0, heading.size());
   if (owner != run_id) {
     return absl::FailedPreconditionError(
         absl::StrCat("the spool ", folder.string(), " holds unsent games of run ", owner,

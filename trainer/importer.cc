@@ -40,16 +40,14 @@ absl::Status Importer::ReadNextSegment() {
     return absl::OkStatus();
   }
   int64_t passed = segment.mapped().positions_before;
-  return ReadSegment(run_.folder, segment.key(), 0,
-                     [&](const proto::GameBatch& batch) {
-                       for (const proto::GameRecord& game : batch.games())
-                         passed += game.stale() ? 0 : SearchedPositions(game);
-                       if (++sequence > *stored_sequence_ && passed > first_position_) {
-                         pending_.emplace_back(batch).set_sequence(sequence);
-                       }
-                       return absl::OkStatus();
-                     })
-      .status();
+  return ReadSegmentOrWarn(run_.folder, segment.key(), [&](const proto::GameBatch& batch) {
+    for (const proto::GameRecord& game : batch.games())
+      passed += game.stale() ? 0 : SearchedPositions(game);
+    if (++sequence > *stored_sequence_ && passed > first_position_) {
+      pending_.emplace_back(batch).set_sequence(sequence);
+    }
+    return absl::OkStatus();
+  });
 }
 
 absl::StatusOr<bool> Importer::Feed(Run& run) {

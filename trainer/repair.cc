@@ -12,6 +12,8 @@
 #include "common/run/game_checker.h"
 #include "common/run/generation.h"
 #include "common/run/run_snapshot.h"
+#include "common/run/start_record.h"
+#include "common/run/verify.h"
 #include "trainer/learning_loop.h"
 #include "trainer/run_setup.h"
 
@@ -25,6 +27,7 @@ class Repairer {
       : folder_(folder), disk_(*folder.disk), say_(say) {}
 
   absl::Status Repair() {
+    RETURN_IF_ERROR(CheckOnlyDamageIsWrong(folder_));
     RETURN_IF_ERROR(ReadCatalogue());
     RETURN_IF_ERROR(Identify());
     RETURN_IF_ERROR(CheckNetworks());
@@ -85,6 +88,10 @@ class Repairer {
     }
     if (origin_.run_id().empty() || (!ids.empty() && !IsOwnId(origin_, found))) {
       if (found.empty()) return Invalid(folder_.root.string(), " holds no sound games or networks");
+      if (!origin_.run_id().empty()) {
+        RETURN_IF_ERROR(
+            Discard(folder_.origin(), Invalid(folder_.origin().string(), " is of another run")));
+      }
       origin_.Clear();
       origin_.set_run_id(found);
       origin_.mutable_former_ids()->Assign(ids.begin(), std::ranges::find(ids, found));
@@ -143,30 +150,35 @@ class Repairer {
   }
 
   absl::Status RepairSettings() {
-    absl::Status status = [&] {
-      ASSIGN_OR_RETURN(const proto::RunConfig saved, ReadSavedConfig(folder_.config(), disk_));
-      return WithContext(ValidateConfig(saved).status(), folder_.config().string());
-    }();
+    absl::Status status = ReadSavedConfig(folder_.config(), disk_).status();
     if (!status.ok()) {
       if (!newest_)
         return WithContext(status, "no network is left to tell the run's game and shape");
       RETURN_IF_ERROR(Discard(folder_.config(), status));
       proto::RunConfig wanted = SettingsToContinue(*newest_);
       if (narrowest_) wanted.mutable_network()->set_value_width(*narrowest_);
+      // Under other settings, the league would drop its results and some of its networks.
+      if (saved_.league && ValidateLeagueConfig(saved_.league->config()).ok())
+        *wanted.mutable_league() = saved_.league->config();
       ASSIGN_OR_RETURN(const proto::RunConfig config, ResolveConfig(folder_, wanted));
       RETURN_IF_ERROR(WriteFileAtomically(folder_.config(), FormatConfig(config), disk_));
       say_(
-          "The settings are rebuilt with the game and the network's shape. The others cannot be, "
-          "and have their defaults.");
+          "The settings are rebuilt from the networks and the league. The others cannot be, and "
+          "have "
+          "their defaults, except that no games will be deleted until storage.max_game_megabytes "
+          "is set again.");
     }
     ASSIGN_OR_RETURN(config_, ResolveConfig(folder_, {}));
     ASSIGN_OR_RETURN(rules_, ValidateConfig(config_));
+    // Under mistyped rules, every game would look damaged.
+    if (newest_) RETURN_IF_ERROR(CheckSettingsFit(folder_, config_, *newest_));
     for (const Path& part : {folder_.games(), folder_.networks(), folder_.checkpoints()})
       RETURN_IF_ERROR(CreateDirectories(part, disk_));
     return absl::OkStatus();
   }
 
   absl::Status RepairAncestry() {
+    RETURN_IF_ERROR(Discard(folder_.start(), ReadStartRecord(folder_).status()));
     const std::string before = origin_.SerializeAsString();
     if (newest_) RecallAncestry(*newest_, origin_);
     if (origin_.SerializeAsString() != before && !FindOriginal(folder_, origin_)) {
@@ -273,11 +285,6 @@ class Repairer {
   absl::Status RepairLearner() {
     Learner::Options options = LearnerOptionsFor(config_, rules_.game);
     options.initial = newest_.get();
-    if (newest_ && !CouldHaveMade(config_, *newest_)) {
-      return Invalid(
-          folder_.config().string(),
-          " does not fit the run's networks; correct it, or move it away to have it rebuilt");
-    }
     ASSIGN_OR_RETURN(const std::unique_ptr<Learner> learner, Learner::Create(options));
     ASSIGN_OR_RETURN(const std::vector<int64_t> checkpoints, folder_.List(folder_.checkpoints()));
     std::optional<TrainingProgress> progress;
@@ -316,14 +323,6 @@ class Repairer {
     say_(absl::StrCat("Generation ", facts.generation,
                       " is made from the checkpoint, in place of the newest network."));
     return absl::OkStatus();
-  }
-
-  static bool CouldHaveMade(const proto::RunConfig& config, const Network& network) {
-    proto::RunConfig own = config;
-    ApplySettings(SettingsToContinue(network), own);
-    if (own.network().value_width() > config.network().value_width())
-      own.mutable_network()->set_value_width(config.network().value_width());
-    return DescribeChanges(config, own).empty();
   }
 
   absl::Status RebuildCheckpoint(Learner& learner) {

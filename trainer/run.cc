@@ -15,6 +15,7 @@
 #include "common/printable.h"
 #include "common/run/ancestry.h"
 #include "common/run/generation.h"
+#include "common/run/match_log.h"
 #include "common/run/report/report.h"
 #include "trainer/replay/load_window.h"
 #include "trainer/run_copy.h"
@@ -31,13 +32,16 @@ proto::RunDescription Describe(const std::string& id, const proto::RunConfig& co
   return description;
 }
 
+// Checks the settings against the newest sound network, and takes the run's ancestry from it too.
 // The origin's file may have been lost.
-absl::Status RecallNewestAncestry(const RunFolder& folder, proto::Origin& origin) {
+absl::Status ConsultNewestNetwork(const RunFolder& folder, const proto::RunConfig& config,
+                                  proto::Origin& origin) {
   ASSIGN_OR_RETURN(const std::vector<int64_t> generations, folder.List(folder.networks()));
   for (const int64_t generation : std::views::reverse(generations)) {
     const auto file = ReadGeneration(folder, folder.network(generation), origin, generation);
     if (IsDamage(file.status())) continue;
     RETURN_IF_ERROR(file.status());
+    RETURN_IF_ERROR(CheckSettingsFit(folder, config, *file->network));
     RecallAncestry(*file->network, origin);
     break;
   }
@@ -85,14 +89,17 @@ absl::StatusOr<std::unique_ptr<Run>> Run::Open(const RunOptions& options) {
   const RunFolder& folder = options.folder;
   if (const auto config = ResolveConfig(folder, options.wanted); config.ok())
     RETURN_IF_ERROR(options.start.Check(folder, *config));
-  ASSIGN_OR_RETURN(OwnedRun owned, AcquireRun(folder, options.wanted));
+  ASSIGN_OR_RETURN(OwnedRun owned, AcquireRun(folder, options.wanted,
+                                              [&] { return options.start.Record(folder); }));
   std::unique_ptr<Run> run;
   RETURN_IF_ERROR(folder.SuggestRepair([&] {
     ASSIGN_OR_RETURN(RunContents contents, RunContents::Read(folder, owned.catalogue));
     ASSIGN_OR_RETURN(League league,
                      contents.OpenLeague(owned.config.league(), owned.rules, FreshSeed()));
-    const bool is_new = !HasStarted(folder);
-    RETURN_IF_ERROR(RecallNewestAncestry(folder, contents.origin));
+    const bool is_new = !HasStarted(folder) && contents.saved.history.empty();
+    RETURN_IF_ERROR(ConsultNewestNetwork(folder, owned.config, contents.origin));
+    if (absl::Status log = KeptMatchGames(folder).status(); absl::IsFailedPrecondition(log))
+      return log;
     ASSIGN_OR_RETURN(
         auto book, options.start.Apply(folder, owned.config, owned.rules, is_new, contents.origin));
     ASSIGN_OR_RETURN(const bool forked, ForkIfCopy(folder, options.fork, contents.origin));
@@ -201,8 +208,8 @@ absl::Duration Run::DistributionTime() const {
 
 absl::Status Run::Commit() {
   const int64_t positions = games_->fresh_positions();
-  games_->Forget(uint64_t{1'000'000} * config().storage().max_game_megabytes(),
-                 ReplayWindow::BeginAt(config().replay(), positions));
+  const uint64_t max_bytes = uint64_t{1'000'000} * config().storage().max_game_megabytes();
+  games_->Forget(max_bytes, ReplayWindow::BeginAt(config().replay(), positions));
   // The league is taken first, so that it knows of no generation that the history lacks.
   LeagueHost::State league = league_->Save();
   Catalogue::Contents changes = {id(), games_->index(), std::move(league.saved), {}, {}};
@@ -218,7 +225,7 @@ absl::Status Run::Commit() {
                                unsaved_generations_.begin() + std::ssize(changes.history));
     unsaved_invocations_.clear();
   }
-  RETURN_IF_ERROR(games_->RemoveForgotten(changes.games));
+  RETURN_IF_ERROR(games_->RemoveForgotten(changes.games, max_bytes));
   return networks_.Prune(league.kept_generations);
 }
 

@@ -1,11 +1,14 @@
 #include "trainer/run_setup.h"
 
+#include "absl/log/log.h"
 #include "base/posix/private_folder.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "common/rating/league/config.h"
 #include "common/run/config.h"
 #include "common/run/run_snapshot.h"
+#include "common/run/settings.h"
+#include "common/text_proto.h"
 
 namespace twinzero {
 namespace {
@@ -26,13 +29,33 @@ absl::Status CheckWhole(const RunFolder& folder) {
   return absl::OkStatus();
 }
 
+int NoGameCap() { return SettingMax(*proto::StorageConfig::descriptor(), "max_game_megabytes"); }
+
+// Games are deleted only under a cap that the user chose. So a run whose cap has been lost gets
+// none, and a whole file of settings, as `twinzero config` prints it, does not put a raised cap
+// back to the default.
+absl::Status ProtectGames(const RunFolder& folder, const proto::RunConfig& saved,
+                          const proto::RunConfig& wanted, proto::RunConfig& config) {
+  ASSIGN_OR_RETURN(const std::vector<int64_t> segments, folder.List(folder.games()));
+  if (segments.empty()) return absl::OkStatus();
+  const int usual = proto::StorageConfig().max_game_megabytes();
+  const int before =
+      saved.storage().has_max_game_megabytes() ? saved.storage().max_game_megabytes() : NoGameCap();
+  if (!wanted.storage().has_max_game_megabytes() ||
+      (wanted.has_format_version() && wanted.storage().max_game_megabytes() == usual &&
+       before > usual)) {
+    config.mutable_storage()->set_max_game_megabytes(before);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
                                                const proto::RunConfig& wanted) {
-  proto::RunConfig config;
+  proto::RunConfig saved, config;
   if (folder.Has(folder.config())) {
-    ASSIGN_OR_RETURN(const proto::RunConfig saved, ReadRunConfig(folder));
+    ASSIGN_OR_RETURN(saved, ReadRunConfig(folder));
     ApplySettings(saved, config);
     ApplySettings(wanted, config);
     RETURN_IF_ERROR(CheckFixedSettings(folder.root, saved, config));
@@ -43,6 +66,7 @@ absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
     }
     ApplySettings(wanted, config);
   }
+  RETURN_IF_ERROR(ProtectGames(folder, saved, wanted, config));
   FillDefaults(config);
   if (!config.has_seed()) config.set_seed(static_cast<int64_t>(FreshSeed() >> 33));
   RETURN_IF_ERROR(ValidateConfig(config).status());
@@ -50,12 +74,28 @@ absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
   return config;
 }
 
+absl::Status CheckSettingsFit(const RunFolder& folder, const proto::RunConfig& config,
+                              const Network& network) {
+  proto::RunConfig own = config;
+  ApplySettings(SettingsToContinue(network), own);
+  // The value trunk widens as a run goes on.
+  if (own.network().value_width() > config.network().value_width())
+    own.mutable_network()->set_value_width(config.network().value_width());
+  const std::optional<SettingChange> change = FindFixedChange(own, config);
+  if (!change) return absl::OkStatus();
+  return MistakenValue(folder.config(), config,
+                       absl::StrCat(change->name, " is ", change->after,
+                                    ", but the run has learnt with ", change->before),
+                       *folder.disk);
+}
+
 void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config) {
   if (!changes.league().anchors().empty()) config.mutable_league()->clear_anchors();
   config.MergeFrom(changes);
 }
 
-absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunConfig& wanted) {
+absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunConfig& wanted,
+                                    absl::FunctionRef<absl::Status()> first) {
   RETURN_IF_ERROR(CheckWhole(folder));
   RETURN_IF_ERROR(ResolveConfig(folder, wanted).status());
   RETURN_IF_ERROR(CreatePrivateFolder(folder.root, *folder.disk));
@@ -64,6 +104,7 @@ absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunCon
   // Again, since another trainer may have written the settings before the lock was ours.
   ASSIGN_OR_RETURN(proto::RunConfig config, ResolveConfig(folder, wanted));
   ASSIGN_OR_RETURN(const Rules rules, ValidateConfig(config));
+  RETURN_IF_ERROR(first());
   const bool is_new = !folder.Has(folder.games());
   if (is_new) RETURN_IF_ERROR(RemoveFile(folder.origin(), *folder.disk));
   absl::StatusOr<Catalogue> catalogue = Catalogue::Open(folder, is_new, kCataloguePatience);
@@ -74,6 +115,14 @@ absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunCon
   if (has_config) {
     ASSIGN_OR_RETURN(const proto::RunConfig saved, ReadRunConfig(folder));
     changes = DescribeChanges(saved, config);
+    const int cap = config.storage().max_game_megabytes();
+    LOG_IF(WARNING, cap == NoGameCap() && !saved.storage().has_max_game_megabytes())
+        << "The settings had lost their cap on games, so the run keeps them all; `--set "
+           "storage.max_game_megabytes=N` gives it one";
+    LOG_IF(WARNING, wanted.storage().has_max_game_megabytes() &&
+                        wanted.storage().max_game_megabytes() != cap)
+        << "The run keeps its cap of " << cap
+        << " MB of games; to lower it, give `--set storage.max_game_megabytes=N` without --config";
   }
   if (!has_config || !changes.empty())
     RETURN_IF_ERROR(WriteFileAtomically(folder.config(), FormatConfig(config), *folder.disk));

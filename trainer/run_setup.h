@@ -1,7 +1,9 @@
 #ifndef TRAINER_RUN_SETUP_H_
 #define TRAINER_RUN_SETUP_H_
 
+#include "absl/functional/function_ref.h"
 #include "common/run/catalogue.h"
+#include "engine/network/network.h"
 #include "engine/rules/game_id.h"
 #include "protos/config.pb.h"
 
@@ -19,11 +21,17 @@ struct OwnedRun {
 
 // Creates the run or takes it over. The fields set in `wanted` replace the saved settings, except
 // that the rules and the network's shape cannot change. Bad settings leave the folder untouched.
-absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunConfig& wanted);
+// `first` is called once the folder is locked, before anything else is written to it.
+absl::StatusOr<OwnedRun> AcquireRun(const RunFolder& folder, const proto::RunConfig& wanted,
+                                    absl::FunctionRef<absl::Status()> first);
 
 // The settings that AcquireRun would give, changing nothing.
 absl::StatusOr<proto::RunConfig> ResolveConfig(const RunFolder& folder,
                                                const proto::RunConfig& wanted);
+
+// Reports a typing mistake if the saved rules or shape are not those of the run's own `network`.
+absl::Status CheckSettingsFit(const RunFolder& folder, const proto::RunConfig& config,
+                              const Network& network);
 
 // Lets the fields set in `changes` replace those of `config`; a list is replaced whole.
 void ApplySettings(const proto::RunConfig& changes, proto::RunConfig& config);

@@ -4,6 +4,7 @@
 
 #include "absl/log/log.h"
 #include "base/faults.h"
+#include "base/shell_word.h"
 #include "base/status_macros.h"
 #include "common/run/ancestry.h"
 #include "common/run/game_cursor.h"
@@ -26,6 +27,30 @@ absl::Status CheckSameBook(const RunFolder& folder, const proto::Ancestry::Stage
     return absl::OkStatus();
   return Invalid(folder.root.string(), " has another book, ", own.book().name(),
                  ". Leave out --book, or give the new book to a --branch of the run");
+}
+
+// The option that gave the first weights, as the user would type it; empty if none did.
+std::string WeightsOption(const proto::Start& start) {
+  if (start.has_branch())
+    return "--branch " +
+           ShellWord(absl::StrCat(start.branch().path(), "@", start.branch().generation()));
+  return start.has_init() ? "--init " + ShellWord(start.init().path()) : "";
+}
+
+// A run that was stopped before it had saved its first weights must not go on with random ones.
+absl::Status CheckWeightsAreBrought(const RunFolder& folder, const proto::Start& brought) {
+  const absl::StatusOr<proto::Start> recorded = ReadStartRecord(folder);
+  RETURN_IF_ERROR(folder.SuggestRepair(recorded.status()));
+  if (HasStarted(folder) || !WeightsOption(brought).empty()) return absl::OkStatus();
+  std::string option = WeightsOption(*recorded);
+  // The first release kept no record.
+  if (option.empty() &&
+      ReadOrigin(folder).value_or(proto::Origin()).own().has_branch_core_seconds())
+    option = "its --branch";
+  if (option.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat(folder.root.string(),
+                   " was stopped before it had saved its first weights; give ", option, " again"));
 }
 
 }  // namespace
@@ -72,6 +97,7 @@ absl::Status Branch::CopyWindow(const proto::ReplayConfig& replay, const std::st
 }
 
 absl::Status RunStart::Check(const RunFolder& folder, const proto::RunConfig& config) const {
+  RETURN_IF_ERROR(CheckWeightsAreBrought(folder, record));
   const proto::Origin origin =
       HasStarted(folder) ? ReadOrigin(folder).value_or(proto::Origin()) : proto::Origin();
   RETURN_IF_ERROR(CheckSameBook(folder, origin.own(), book.get()));
@@ -82,12 +108,42 @@ absl::Status RunStart::Check(const RunFolder& folder, const proto::RunConfig& co
   return absl::OkStatus();
 }
 
+absl::Status RunStart::Record(const RunFolder& folder) const {
+  ASSIGN_OR_RETURN(const proto::Start before, ReadStartRecord(folder));
+  proto::Start after = before;
+  if (!HasStarted(folder) && WeightsOption(before) != WeightsOption(record)) {
+    if (absl::StatusOr<Catalogue> catalogue = Catalogue::Open(folder, /*create=*/false);
+        catalogue.ok()) {
+      ASSIGN_OR_RETURN(const Catalogue::Contents saved, catalogue->Read());
+      if (!saved.history.empty())
+        return Invalid(
+            folder.root.string(),
+            " holds the games of another run, which has lost its networks; give another --run");
+    }
+    ASSIGN_OR_RETURN(const std::vector<int64_t> segments, folder.List(folder.games()));
+    for (const int64_t number : segments)
+      RETURN_IF_ERROR(folder.SetAside(folder.segment(number)).status());
+    RETURN_IF_ERROR(RemoveFile(folder.origin(), *folder.disk));
+    after = record;
+  }
+  for (const std::string& run : record.from()) {
+    if (std::ranges::count(after.from(), run) == 0) after.add_from(run);
+  }
+  if (after.SerializeAsString() == before.SerializeAsString()) return absl::OkStatus();
+  return WriteStartRecord(folder, std::move(after));
+}
+
 absl::StatusOr<std::shared_ptr<const PositionBook>> RunStart::Apply(const RunFolder& folder,
                                                                     const proto::RunConfig& config,
                                                                     const Rules& rules, bool is_new,
                                                                     proto::Origin& origin) const {
   proto::Ancestry::Stage own = origin.own();
-  if (is_new) RETURN_IF_ERROR(AddParent(of_weights, own, *origin.mutable_ancestors()));
+  if (is_new) {
+    // An earlier attempt that saved no weights has passed nothing on.
+    own.clear_parents();
+    origin.clear_ancestors();
+    RETURN_IF_ERROR(AddParent(of_weights, own, *origin.mutable_ancestors()));
+  }
   if (is_new && branch != nullptr) {
     own.set_branch_core_seconds(branch->parent.origin.own().branch_core_seconds() +
                                 branch->facts.core_seconds);
@@ -103,7 +159,7 @@ absl::StatusOr<std::shared_ptr<const PositionBook>> RunStart::Apply(const RunFol
     *own.mutable_book() = SourceNamed(book_name, book->hash(), book->size());
     kept = book;
   }
-  if (own.ByteSizeLong() > 0) *origin.mutable_own() = std::move(own);
+  if (own.ByteSizeLong() > 0 || origin.has_own()) *origin.mutable_own() = std::move(own);
   const bool league_needs_it = config.league().openings() == "book";
   if (kept.ok() && (*kept != nullptr || !league_needs_it)) return kept;
   if (config.self_play().book_share() == 0 && !league_needs_it) return nullptr;

@@ -8,6 +8,7 @@
 
 #include "common/openings/position_book.h"
 #include "common/run/run_snapshot.h"
+#include "common/run/start_record.h"
 #include "trainer/store/game_store.h"
 
 namespace twinzero {
@@ -33,6 +34,9 @@ struct RunStart {
   // Refuses what does not suit the folder or the settings, before anything is written.
   absl::Status Check(const RunFolder& folder, const proto::RunConfig& config) const;
 
+  // Adds `record` to the run's own. If the run was stopped before it had saved other first weights,
+  // the games that came with those are set aside. The caller holds the run's lock.
+  absl::Status Record(const RunFolder& folder) const;
   // Adds all this to the origin's ancestry and gives the run's book, of which it stores a copy. The
   // weights and the branch count only for a run that `is_new`.
   absl::StatusOr<std::shared_ptr<const PositionBook>> Apply(const RunFolder& folder,
@@ -45,6 +49,7 @@ struct RunStart {
   std::shared_ptr<const Branch> branch = {};
   proto::Ancestry of_weights = {};
   proto::Ancestry of_games = {};
+  proto::Start record = {};  // Where the weights and the games are from.
 };
 
 // Whether the folder has a checkpoint or a network, and so weights of its own.

@@ -7,6 +7,7 @@ unity_library(
     hdrs = glob(["*.h"]),
     visibility = ["//:pipeline"],
     deps = [
+        "//base:format_version",
         "//engine/notation",
         "//engine/rules",
     ],

@@ -3,6 +3,7 @@
 #include "absl/crc/crc32c.h"
 #include "absl/log/log.h"
 #include "absl/strings/str_split.h"
+#include "base/format_version.h"
 #include "base/status_macros.h"
 #include "common/openings/book.h"
 
@@ -37,6 +38,7 @@ absl::StatusOr<std::shared_ptr<const PositionBook>> PositionBook::Import(RecordR
 
 absl::StatusOr<std::shared_ptr<const PositionBook>> PositionBook::Parse(std::string text,
                                                                         const Rules& rules) {
+  RETURN_IF_ERROR(CheckHeadingVersion(text, "% twinzero-book ", 1));
   if (!text.starts_with(kBookHeading)) return Invalid("it does not start as a run's book does");
   std::shared_ptr<const PositionBook> book(new PositionBook(std::move(text)));
   if (book->fens_.empty()) return Invalid("it has no positions");

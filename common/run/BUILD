@@ -11,6 +11,7 @@ unity_library(
     ],
     hdrs = ["record_log.h"],
     deps = [
+        "//base:format_version",
         "//base/posix:file",
         "@conda//:zstd",
     ],
@@ -50,7 +51,9 @@ cc_library(
     hdrs = ["config.h"],
     deps = [
         ":settings",
+        "//base:format_version",
         "//common:text_proto",
+        "//common/rating/league",
         "//engine/network",
         "//protos:config",
     ],
@@ -93,6 +96,7 @@ unity_library(
         "origin.cc",
         "run_reader.cc",
         "run_snapshot.cc",
+        "start_record.cc",
         "stored_games.cc",
         "verify.cc",
     ],
@@ -109,6 +113,7 @@ unity_library(
         "origin.h",
         "run_reader.h",
         "run_snapshot.h",
+        "start_record.h",
         "stored_games.h",
         "verify.h",
     ],
@@ -130,6 +135,7 @@ unity_library(
         "//protos:game",
         "//protos:live",
         "//protos:origin",
+        "//protos:start",
         "@conda//:sqlite",
     ],
 )

@@ -102,6 +102,7 @@ void RecordAncestry(const proto::Ancestry& ancestry, Provenance& provenance) {
   CHECK_OK(google::protobuf::util::MessageToJsonString(ancestry, &json,
                                                        {.preserve_proto_field_names = true}));
   provenance["ancestry"] = std::move(json);
+  provenance["ancestry_version"] = "1";  // Network::Parse refuses one that it does not know.
   provenance["from_rules_alone"] = IsFromRulesAlone(ancestry) ? "true" : "false";
   provenance["total_core_seconds"] = absl::StrFormat("%.0f", TotalCoreSeconds(ancestry));
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/format_version.h"
 #include "base/status_macros.h"
 #include "common/run/origin.h"
 
@@ -56,10 +57,7 @@ absl::StatusOr<Catalogue> Catalogue::Open(const RunFolder& folder, bool create,
   int64_t version = 0;
   RETURN_IF_ERROR(
       database.Query("PRAGMA user_version", {}, [&](const Row& row) { version = row.Integer(0); }));
-  if (version > kSchemaVersion) {
-    return absl::FailedPreconditionError(path.string() +
-                                         " has a newer format, so upgrade TwinZero");
-  }
+  RETURN_IF_ERROR(WithContext(CheckFormatVersion(version, kSchemaVersion), path.string()));
   Catalogue catalogue(path, std::move(database), version);
   if (version > 0) return catalogue;
   if (!create) return absl::DataLossError(path.string() + " is empty");

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "base/format_version.h"
 #include "base/status_macros.h"
 
 namespace twinzero {
@@ -23,9 +24,7 @@ absl::StatusOr<TrainingProgress> Interpret(
   if (metadata["format"] != kFormat || !absl::SimpleAtoi(metadata["format_version"], &version)) {
     return Invalid("it is not a TwinZero checkpoint");
   }
-  if (version > kCheckpointVersion) {
-    return absl::FailedPreconditionError("it has a newer format, so upgrade TwinZero");
-  }
+  RETURN_IF_ERROR(CheckFormatVersion(version, kCheckpointVersion));
   if (!IsOwnId(origin, metadata["run"])) return Invalid("it belongs to another run");
   TrainingProgress progress;
   if (!absl::SimpleAtod(metadata["seconds"], &progress.seconds) ||

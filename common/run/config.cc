@@ -9,7 +9,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "base/format_version.h"
 #include "base/status_macros.h"
+#include "common/rating/league/config.h"
 #include "common/text_proto.h"
 #include "engine/network/sparse/weights.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -29,21 +31,23 @@ const int kMaxBatchSize = SettingMax(*proto::LearnerConfig::descriptor(), "batch
 
 absl::StatusOr<proto::RunConfig> ReadConfig(const Path& path) {
   proto::RunConfig config;
-  RETURN_IF_ERROR(ReadTextProto(path, config));
+  RETURN_IF_ERROR(ReadTextProto(path, config, config.format_version()));
   return config;
 }
 
 absl::StatusOr<proto::RunConfig> ReadSavedConfig(const Path& path, Disk& disk) {
   proto::RunConfig config;
-  RETURN_IF_ERROR(ReadTextProto(path, config, "", disk));
+  RETURN_IF_ERROR(ReadTextProto(path, config, config.format_version(), "", disk));
+  if (!config.has_game() && !config.has_network())
+    return absl::DataLossError(path.string() + " is damaged: it does not name the run's game");
+  absl::Status valid = WithContext(GameId::FromName(config.game()).status(), "game");
+  valid.Update(ValidateConfig(config).status());
+  valid.Update(ValidateLeagueConfig(config.league()));
+  if (!valid.ok()) return MistakenValue(path, config, valid.message(), disk);
   // A run that was saved without this setting has learnt without it.
   if (!config.replay().has_outcome_generations())
     config.mutable_replay()->set_outcome_generations(0);
-  const absl::Status game = GameId::FromName(config.game()).status();
-  if (game.ok()) return config;
-  return absl::DataLossError(absl::StrCat(
-      path.string(),
-      " is damaged: ", config.game().empty() ? "it does not name the run's game" : game.message()));
+  return config;
 }
 
 absl::StatusOr<proto::RunConfig> ParseSetting(std::string_view setting) {
@@ -137,9 +141,9 @@ bool UsesChess960(const proto::RunConfig& config) {
 }
 
 absl::StatusOr<Rules> ValidateConfig(const proto::RunConfig& config) {
-  if (config.format_version() > proto::RunConfig().format_version()) {
-    return absl::FailedPreconditionError("the settings have a newer format, so upgrade TwinZero");
-  }
+  RETURN_IF_ERROR(
+      WithContext(CheckFormatVersion(config.format_version(), proto::RunConfig().format_version()),
+                  "format_version"));
   RETURN_IF_ERROR(CheckWidth("network.value_width", config.network().value_width()));
   RETURN_IF_ERROR(CheckWidth("network.policy_width", config.network().policy_width()));
   RETURN_IF_ERROR(CheckWidth("learner.max_value_width", config.learner().max_value_width()));

@@ -20,8 +20,9 @@ extern const int kMaxBatchSize;
 // Reads protobuf text format in UTF-8 or UTF-16, with or without a byte-order mark. Errors give
 // the file, the line and the column.
 absl::StatusOr<proto::RunConfig> ReadConfig(const Path& path);
-// Reads a run's own settings. Unlike a user's file, they must name the game: if they do not, the
-// error is DataLoss and names the file.
+// Reads a run's own settings, and checks them. A wrong name or value is a typing mistake (see
+// base/format_version.h), but a file that has lost both the game and the network's shape is
+// damaged.
 absl::StatusOr<proto::RunConfig> ReadSavedConfig(const Path& path, Disk& disk = Disk::Real());
 
 // Reads one "self_play.simulations=64".

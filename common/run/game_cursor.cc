@@ -1,6 +1,5 @@
 #include "common/run/game_cursor.h"
 
-#include "absl/log/log.h"
 #include "base/status_macros.h"
 
 namespace twinzero {
@@ -39,12 +38,7 @@ absl::Status GameCursor::ReadNextSegment() {
     }
     return absl::OkStatus();
   };
-  const Path path = folder_.segment(segment.key());
-  LOG_IF(WARNING, !folder_.Has(path)) << path.string() << " is gone, so its games are left out";
-  ASSIGN_OR_RETURN(const LogScan scan, ReadSegment(folder_, segment.key(), 0, keep));
-  LOG_IF(WARNING, scan.damaged_bytes > 0)
-      << "Skipped " << scan.damaged_bytes << " damaged bytes of " << path.string();
-  return absl::OkStatus();
+  return ReadSegmentOrWarn(folder_, segment.key(), keep);
 }
 
 }  // namespace twinzero

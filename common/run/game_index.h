@@ -58,6 +58,11 @@ inline int64_t SearchedPositions(const proto::GameRecord& game) {
 absl::StatusOr<LogScan> ReadSegment(const RunFolder& folder, int64_t number, uint64_t offset,
                                     absl::FunctionRef<absl::Status(const proto::GameBatch&)> visit);
 
+// The same from the segment's start, for a reader that goes on without the games that are lost. It
+// logs a warning if the file is missing or damaged.
+absl::Status ReadSegmentOrWarn(const RunFolder& folder, int64_t number,
+                               absl::FunctionRef<absl::Status(const proto::GameBatch&)> visit);
+
 }  // namespace twinzero
 
 #endif  // COMMON_RUN_GAME_INDEX_H_

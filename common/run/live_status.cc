@@ -1,5 +1,7 @@
 #include "common/run/live_status.h"
 
+#include "absl/log/log.h"
+#include "base/format_version.h"
 #include "common/rpc/address.h"
 
 namespace twinzero {
@@ -30,7 +32,13 @@ std::optional<proto::LiveStatus> ReadLiveStatus(const RunFolder& folder, absl::T
     return status;
   }
   if (!folder.IsLocked()) return std::nullopt;
+  const absl::Status known = CheckFormatVersion(status.format_version(), kLiveStatusVersion);
   status.Clear();
+  if (!known.ok()) {
+    LOG_FIRST_N(WARNING, 1) << "The workers are not shown. " << folder.live().string() << ": "
+                            << known.message();
+    return status;
+  }
   status.mutable_learner()->set_disk_fault(
       "it holds the folder but has not updated its status. The disk is full or stalled, unless the "
       "trainer is suspended or still starting.");

@@ -18,11 +18,8 @@ std::string NewRunId() { return absl::StrCat(absl::Hex(FreshSeed(), absl::kZeroP
 absl::StatusOr<proto::Origin> ReadOrigin(const RunFolder& folder) {
   proto::Origin origin;
   if (!folder.Has(folder.origin())) return origin;
-  ASSIGN_OR_RETURN(const std::string text, ReadFile(folder.origin(), 1 << 20, *folder.disk));
-  RETURN_IF_ERROR(WithContext(ParseTextProto(text, origin), folder.origin().string()));
-  if (origin.format_version() <= kOriginVersion) return origin;
-  return absl::FailedPreconditionError(
-      absl::StrCat(folder.origin().string(), " has a newer format, so upgrade TwinZero"));
+  RETURN_IF_ERROR(ReadTextProto(folder.origin(), origin, kOriginVersion, "", *folder.disk));
+  return origin;
 }
 
 absl::Status WriteOrigin(const RunFolder& folder, proto::Origin origin) {

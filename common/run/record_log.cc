@@ -9,6 +9,7 @@
 #include <string>
 
 #include "absl/crc/crc32c.h"
+#include "base/format_version.h"
 #include "base/status_macros.h"
 #include "common/run/byte_mending.h"
 
@@ -137,10 +138,7 @@ absl::StatusOr<LogScan> ReadLog(const Path& path, uint64_t offset,
   while (rest.size() >= sizeof(Header)) {
     int mended = 0;
     if (const std::optional<Header> header = ReadHeader(rest, mended)) {
-      if (header->version > kLogVersion) {
-        return absl::FailedPreconditionError(
-            absl::StrCat(path.string(), " has a newer format, so upgrade TwinZero"));
-      }
+      RETURN_IF_ERROR(WithContext(CheckFormatVersion(header->version, kLogVersion), path.native()));
       const std::string_view payload = rest.substr(sizeof(Header), header->length);
       if (payload.size() < header->length) break;
       if (const auto record = ReadPayload(payload, header->payload_crc, mended)) {

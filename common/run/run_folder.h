@@ -17,6 +17,7 @@ struct RunFolder {
   Path config() const { return root / "config.textproto"; }
   Path catalogue() const { return root / "run.sqlite"; }
   Path origin() const { return root / "origin"; }
+  Path start() const { return root / "start"; }
   Path book() const { return root / "book.fen"; }
   Path lock() const { return root / "trainer.lock"; }
   Path log() const { return root / "trainer.log"; }

@@ -2,23 +2,67 @@
 
 #include <algorithm>
 
+#include "base/faults.h"
 #include "base/status_macros.h"
 #include "common/run/checkpoint.h"
+#include "common/run/config.h"
 #include "common/run/generation.h"
+#include "common/run/match_log.h"
+#include "common/run/start_record.h"
 #include "common/run/stored_games.h"
 
 namespace twinzero {
+
+absl::Status CheckOnlyDamageIsWrong(const RunFolder& folder) {
+  absl::Status first;
+  const auto check = [&](const absl::Status& status) {
+    if (!IsDamage(status)) first.Update(status);
+  };
+  const absl::StatusOr<proto::RunConfig> config = ReadSavedConfig(folder.config(), *folder.disk);
+  check(config.status());
+  const absl::StatusOr<proto::Origin> read = ReadOrigin(folder);
+  check(read.status());
+  const proto::Origin origin = read.value_or(proto::Origin());
+  check(ReadStartRecord(folder).status());
+  check(RunSnapshot::Read(folder.root, *folder.disk).status());
+  if (config.ok()) check(ReadRunBook(folder, origin, *ValidateConfig(*config)).status());
+  check(KeptMatchGames(folder).status());
+  for (const Path& part : {folder.networks(), folder.pins()}) {
+    ASSIGN_OR_RETURN(const std::vector<int64_t> generations, folder.List(part));
+    for (const int64_t generation : generations) {
+      const Path path = NumberedFile(part, generation, RunFolder::kTensorExtension);
+      check(ReadGeneration(folder, path, origin, generation).status());
+    }
+  }
+  ASSIGN_OR_RETURN(const std::vector<int64_t> checkpoints, folder.List(folder.checkpoints()));
+  for (const int64_t number : checkpoints) {
+    check(ReadCheckpoint(folder, number, origin, [](const Safetensors&) {
+            return absl::OkStatus();
+          }).status());
+  }
+  ASSIGN_OR_RETURN(const std::vector<int64_t> segments, folder.List(folder.games()));
+  if (!segments.empty()) {
+    check(ReadSegment(folder, segments.back(), 0, [](const proto::GameBatch&) {
+            return absl::OkStatus();
+          }).status());
+  }
+  return first;
+}
 
 absl::StatusOr<Verification> VerifyRun(const Path& run, Disk& disk) {
   ASSIGN_OR_RETURN(const RunSnapshot snapshot, RunSnapshot::Read(run, disk));
   const RunFolder& folder = snapshot.folder;
   Verification result;
+  absl::Status not_damage;  // A newer or a mistyped file, which no repair will mend.
   const auto passes = [&](const absl::Status& status) {
+    if (absl::IsFailedPrecondition(status)) not_damage.Update(status);
     if (!status.ok()) result.problems.emplace_back(status.message());
     return status.ok();
   };
   ASSIGN_OR_RETURN(Catalogue catalogue, Catalogue::Open(folder, /*create=*/false));
   passes(catalogue.CheckIntegrity());
+  passes(ReadStartRecord(folder).status());
+  passes(KeptMatchGames(folder).status());
   passes(ReadRunBook(folder, snapshot.origin, snapshot.rules).status());
 
   // A live trainer removes old files, so one that has gone since it was listed is no fault.
@@ -61,6 +105,7 @@ absl::StatusOr<Verification> VerifyRun(const Path& run, Disk& disk) {
       passes(Invalid(folder.network(generation).string(), " is missing"));
     }
   }
+  RETURN_IF_ERROR(not_damage);
   return result;
 }
 

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/posix/file.h"
+#include "common/run/run_folder.h"
 
 namespace twinzero {
 
@@ -21,6 +22,10 @@ struct Verification {
 // Replays every stored game and loads every network and checkpoint, changing nothing. The run may
 // be training meanwhile. Fails only if it cannot be opened at all.
 absl::StatusOr<Verification> VerifyRun(const Path& run, Disk& disk = Disk::Real());
+
+// Fails if a newer release wrote any of the run's files, or if one is mistyped or cannot be read
+// just now. Damage passes. Of each series of logs, only the last file is read.
+absl::Status CheckOnlyDamageIsWrong(const RunFolder& folder);
 
 }  // namespace twinzero
 

@@ -46,6 +46,7 @@ cc_library(
     deps = [
         ":safetensors",
         "//base:file",
+        "//base:format_version",
         "//engine/rules",
         "@conda//:highway",
     ],

@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "base/format_version.h"
 #include "base/status_macros.h"
 #include "engine/network/safetensors.h"
 #include "engine/network/sparse/layout.h"
@@ -16,6 +17,7 @@ namespace {
 
 constexpr char kFormat[] = "twinzero-network";
 constexpr int kFormatVersion = 1;
+constexpr int kMaxAncestryVersion = 1;  // See common/run/ancestry.cc.
 constexpr char kSparse[] = "sparse";
 constexpr char kTower[] = "tower";
 
@@ -54,10 +56,7 @@ absl::StatusOr<int> TakeNumber(Provenance& metadata, const std::string& key) {
 
 absl::Status TakeVersion(Provenance& metadata, const std::string& key, int supported) {
   ASSIGN_OR_RETURN(const int version, TakeNumber(metadata, key));
-  if (version <= supported) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrCat("it has a newer format (", key, " ", version,
-                                                    "; this release reads up to ", supported,
-                                                    "), so upgrade TwinZero"));
+  return WithContext(CheckFormatVersion(version, supported), key);
 }
 
 absl::StatusOr<int> TakeWidth(Provenance& metadata, const std::string& key) {
@@ -136,6 +135,9 @@ absl::StatusOr<std::shared_ptr<const Network>> Network::Parse(std::string_view b
   if (Take(metadata, "format") != kFormat) return Invalid("it is not a TwinZero network");
   RETURN_IF_ERROR(TakeVersion(metadata, "format_version", kFormatVersion));
   RETURN_IF_ERROR(TakeVersion(metadata, "encoding_version", kEncodingVersion));
+  // This key stays with the ancestry in the provenance. The first release did not write it.
+  if (Provenance copy = metadata; copy.contains("ancestry_version"))
+    RETURN_IF_ERROR(TakeVersion(copy, "ancestry_version", kMaxAncestryVersion));
   const std::string kind = Take(metadata, "architecture");
   if (kind != kSparse && kind != kTower) {
     return Invalid("its architecture is '", kind, "', which this release does not know");

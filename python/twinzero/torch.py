@@ -1,5 +1,6 @@
 """Both kinds of network as PyTorch modules, which agree with the engine."""
 
+import io
 import math
 import os
 import time
@@ -123,6 +124,11 @@ class Model(nn.Module):
         raise NotImplementedError
 
 
+def _limited(weights: Tensor) -> Tensor:
+    """The weights within the range that a file can hold, so that saving changes no output."""
+    return weights.clamp(-_MAX_SPARSE_WEIGHT, _MAX_SPARSE_WEIGHT)
+
+
 class SparseNet(Model):
     """The network that plays on a CPU. The widths are multiples of 64."""
 
@@ -158,21 +164,21 @@ class SparseNet(Model):
         indices, counts = inputs[active].long(), active.sum(1)
 
         def total(rows: Tensor) -> Tensor:
-            return functional.embedding_bag(indices, rows, counts.cumsum(0) - counts, mode="sum")
+            starts = counts.cumsum(0) - counts
+            return functional.embedding_bag(indices, _limited(rows), starts, mode="sum")
 
         def trunk(rows: Tensor) -> Tensor:
             return total(rows).clamp(0, 1).square()
 
-        wdl = trunk(self.value_rows) @ self.value_head.T + total(self.direct)[:, :3]
-        products = trunk(self.policy_rows) @ self.move_rows.T
+        wdl = trunk(self.value_rows) @ _limited(self.value_head).T + total(self.direct)[:, :3]
+        products = trunk(self.policy_rows) @ _limited(self.move_rows).T
         logits = products.gather(1, move_rows.flatten(1).long()).view(move_rows.shape).sum(2)
-        biases = self.move_biases.flatten().gather(0, move_biases.flatten().long())
+        biases = _limited(self.move_biases).flatten().gather(0, move_biases.flatten().long())
         logits = logits + biases.view(move_biases.shape).sum(2)
         return Outputs(wdl, logits.masked_fill(moves < 0, NO_MOVE), wdl.new_zeros(len(wdl)))
 
     def _stored(self, weights: Tensor) -> Tensor:
-        limited = weights.clamp(-_MAX_SPARSE_WEIGHT, _MAX_SPARSE_WEIGHT)
-        return (limited * _core.WEIGHT_SCALE).round().short()
+        return (_limited(weights) * _core.WEIGHT_SCALE).round().short()
 
 
 class _Stem(nn.Module):
@@ -246,15 +252,17 @@ class Tower(Model):
         device = next(self.parameters()).device
         axes = {name: {0: "positions"} for name in (*self.INPUTS, *Outputs._fields)}
         axes["moves"][1] = axes["move_logits"][1] = "moves"
+        model = io.BytesIO()
         torch.onnx.export(
             self,
             tuple(torch.as_tensor(batch[name], device=device) for name in self.INPUTS),
-            os.fspath(path),
+            model,  # type: ignore[arg-type]
             input_names=self.INPUTS,
             output_names=Outputs._fields,
             dynamic_axes=axes,
             dynamo=False,
         )
+        _core.write_output(path, model.getvalue())
 
     def _stored(self, weights: Tensor) -> Tensor:
         return weights.half()

@@ -7,6 +7,7 @@
 #include "common/run/run_reader.h"
 #include "common/run/run_snapshot.h"
 #include "common/run/stored_games.h"
+#include "tests/end_to_end/stored_files.h"
 #include "tests/end_to_end/test_run.h"
 
 namespace twinzero {
@@ -42,14 +43,6 @@ std::set<std::string> StartsOf(const Path& run) {
 
 proto::Ancestry NewestAncestry(const Path& run) {
   return AncestryOf(*Must(LoadRunNetwork(run, "latest")).network);
-}
-
-std::map<Path, std::string> FilesOf(const Path& folder) {
-  std::map<Path, std::string> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files[entry.path()] = Must(ReadFile(entry.path(), 1 << 30));
-  }
-  return files;
 }
 
 TEST(Research, ARunKeepsItsBookAndItsNetworksSaySo) {
@@ -116,7 +109,7 @@ TEST(Research, ABranchGoesOnFromItsParentAndLeavesItAlone) {
   const GenerationFacts fork = Must(RunSnapshot::Read(parent)).newest();
   ASSERT_TRUE(Call({"pin", "--run", parent, "--generation=latest"}).ok);
   ASSERT_TRUE(TrainBriefly(parent, {}).ok);
-  const auto before = FilesOf(parent);
+  const auto before = FilesIn(parent);
   const std::string from = absl::StrCat("--branch=", parent.string(), "@", fork.generation);
   ASSERT_TRUE(
       Call({"train", "--run", branch, from, "--minutes=0", "--workers=0", "--set=learner.reuse=3"})
@@ -135,7 +128,7 @@ TEST(Research, ABranchGoesOnFromItsParentAndLeavesItAlone) {
   EXPECT_EQ(NewestAncestry(branch).stages(0).generation(), fork.generation);
   EXPECT_THAT(TrainBriefly(parent, {from}).output, HasSubstr("the run itself"));
   EXPECT_THAT(TrainBriefly(parent, {"--branch", branch}).output, HasSubstr("no branch of"));
-  EXPECT_TRUE(FilesOf(parent) == before);
+  EXPECT_TRUE(FilesIn(parent) == before);
 
   const std::string said =
       Call({"compare", parent, branch, "--games=2", "--nodes=2", "--core-seconds=1e6", "--json"})

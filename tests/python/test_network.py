@@ -96,6 +96,21 @@ def test_a_saved_module_plays_and_trains_and_keeps_its_ancestry(tmp_path):
         np.testing.assert_array_equal(child.tensors()[name], tensor)
 
 
+def test_saving_changes_no_output_of_large_weights():
+    model = SparseNet("chess", value_width=64)
+    with torch.no_grad():
+        model.direct[0, 0], model.direct[0, 2] = 20, 18
+    wdl = model.predict(twinzero.encode([Board()], "sparse"))[0].softmax(1).detach().numpy()
+    np.testing.assert_allclose(model.to_network().evaluate([Board()]).wdl, wdl, atol=0.01)
+
+
+def test_a_runs_file_is_not_saved_over(tmp_path):
+    (tmp_path / "run.sqlite").write_text("kept")
+    with pytest.raises(ValueError, match="keeps for a run"):
+        Network.default("chess").save(tmp_path / "run.sqlite")
+    assert (tmp_path / "run.sqlite").read_text() == "kept"
+
+
 def test_a_search_finds_a_mate_and_a_match_its_winner():
     network = Network.default("chess")
     for search in ("mcts", "alphabeta"):

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "tests/support/support.h"
@@ -53,6 +54,20 @@ TEST(Spool, KeepsAnotherRunsGamesFromThisOne) {
   EXPECT_TRUE(absl::IsFailedPrecondition(Spool::Open(folder, "second").status()));
   EXPECT_EQ(Must(Must(Spool::Open(folder, "first"))->Front(9, 99)),
             std::vector<std::string>{"games"});
+}
+
+TEST(Spool, KnowsItsRunInEachVersionAndRefusesANewerOne) {
+  for (const char* version : {"v1", "v3"}) {
+    const Path folder = FreshFolder(), owner = folder / "spool.run";
+    std::filesystem::copy(Path("tests/data/stored") / version / "spool/spool.run", owner);
+    ASSERT_OK(WriteFileAtomically(folder / "00000000.log", ""));
+    const std::string run = Must(ReadFile("tests/data/stored/v1/spool/spool.run", 100));
+    EXPECT_OK(Spool::Open(folder, run).status());
+    EXPECT_TRUE(absl::StrContains(ErrorOf(Spool::Open(folder, "other")), "games of run " + run));
+    ASSERT_OK(RemoveFile(folder / "00000000.log"));
+    ASSERT_OK(WriteFileAtomically(owner, "twinzero-spool 2\n"));
+    EXPECT_TRUE(absl::StrContains(ErrorOf(Spool::Open(folder, run)), "needs a newer release"));
+  }
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "trainer/repair.h"
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "common/run/live_status.h"
 #include "tests/trainer/trainer_fixture.h"
 
 namespace twinzero {
@@ -110,6 +112,69 @@ TEST_F(RepairTest, RebuildsTheSettingsFromANetwork) {
   ExpectAdvice(folder_.config());
   EXPECT_THAT(Repair(), HasSubstr("defaults"));
   EXPECT_GT(Must(Snapshot()).standings.games, 0);
+}
+
+TEST_F(RepairTest, LeavesMistypedSettingsToTheirOwner) {
+  const std::string sound = Read(folder_.config());
+  for (const auto& [right, wrong] : {std::pair{"reuse:", "resue:"},
+                                     {"reuse: ", "reuse: -"},
+                                     {"\"chess\"", "\"xiangqi\""},
+                                     {"move_limit: 60", "move_limit: 6"},
+                                     {"value_width: 64\n  policy", "value_width: 640\n  policy"}}) {
+    Write(folder_.config(), absl::StrReplaceAll(sound, {{right, wrong}}));
+    const auto before = disk_.Files();
+    const std::string advice = absl::StrCat(
+        "Correct line ", 1 + std::ranges::count(sound.substr(0, sound.find(right)), '\n'), " ");
+    EXPECT_THAT(ErrorOf(RepairRun(folder_, [](const std::string&) {})), HasSubstr(advice));
+    EXPECT_THAT(ErrorOf(Trainer::Open({.folder = folder_, .clock = &awake_})), HasSubstr(advice));
+    EXPECT_TRUE(disk_.Files() == before) << wrong;
+  }
+}
+
+TEST_F(RepairTest, ALostOrResetCapIsNeverLowered) {
+  const auto cap = [&] { return run().config().storage().max_game_megabytes(); };
+  const std::function<void()> accidents[] = {
+      [&] { CHECK_OK(RemoveFile(folder_.config(), disk_)); },
+      [&] { Damage(folder_.config(), 100); },
+      [&] {
+        Write(folder_.config(),
+              absl::StrReplaceAll(Read(folder_.config()), {{"max_game_megabytes", "#"}}));
+      }};
+  for (const auto& accident : accidents) {
+    Reopen({"storage.max_game_megabytes=500000"});
+    trainer_.reset();
+    accident();
+    Repair();
+    Reopen();
+    EXPECT_GE(cap(), 500000);
+  }
+  // A file that `twinzero config` printed has these two among its settings.
+  Reopen({"format_version=1", "storage.max_game_megabytes=20000"});
+  EXPECT_GE(cap(), 500000);
+  Reopen({"storage.max_game_megabytes=20000"});
+  EXPECT_EQ(cap(), 20000);
+}
+
+TEST_F(RepairTest, PrunedGamesThatArePutBackUnderAHigherCapStay) {
+  const std::string first = Read(folder_.segment(0));
+  Reopen({"storage.max_game_megabytes=0", "replay.min_positions=100"});
+  const auto before = disk_.Files();
+  ASSERT_OK(run().Commit());
+  ASSERT_FALSE(folder_.Has(folder_.segment(0)));
+  Reopen({"storage.max_game_megabytes=100"});
+  for (const auto& [path, bytes] : before) {
+    if (Path(path).parent_path() == folder_.games() && !folder_.Has(path)) Write(path, bytes);
+  }
+  ASSERT_OK(run().Commit());
+  EXPECT_EQ(Read(folder_.segment(0)), first);
+}
+
+TEST_F(RepairTest, ANewerTrainersLiveStatusIsNoDiskFault) {
+  Reopen();
+  proto::LiveStatus newer;
+  newer.set_format_version(99);
+  Write(folder_.live(), newer.SerializeAsString());
+  EXPECT_THAT(ReadLiveStatus(folder_).value().learner().disk_fault(), IsEmpty());
 }
 
 TEST_F(RepairTest, SaysWhichGamesAreLostAndKeepsTheRest) {

@@ -47,9 +47,9 @@ class Kubernetes : public Command {
     // kubectl does not look in subfolders, so `kubectl delete -f OUT` leaves the run's volume.
     const Path volume = out / "volume";
     RETURN_IF_ERROR(CreateDirectories(volume));
-    RETURN_IF_ERROR(WriteOutput(volume / "claim.yaml", VolumeManifest(site_)));
     ASSIGN_OR_RETURN(const proto::Identity identity,
                      EnsureIdentity(out / "identity", plan_.certificate));
+    RETURN_IF_ERROR(WriteOutput(volume / "claim.yaml", VolumeManifest(site_)));
     RETURN_IF_ERROR(WriteSecretFile(out / "secrets.yaml", SecretManifests(site_, identity)));
     RETURN_IF_ERROR(WriteOutput(out / "workloads.yaml", WorkloadManifests(site_, plan_)));
     std::cout << "Wrote workloads.yaml and volume/claim.yaml, and secrets.yaml and identity, which "

@@ -116,13 +116,19 @@ void GameStore::Forget(uint64_t max_bytes, int64_t keep_from) {
   }
 }
 
-absl::Status GameStore::RemoveForgotten(const GameIndex& saved) const {
+absl::Status GameStore::RemoveForgotten(const GameIndex& saved, uint64_t max_bytes) const {
   // Removing the oldest first leaves no gap, so after a crash the rest are still found.
   const int64_t first_kept = saved.segments.begin()->first;
   int64_t number = first_kept;
-  while (number > 0 && folder_.Has(folder_.segment(number - 1))) --number;
-  for (; number < first_kept; ++number)
+  const auto size = [&](int64_t segment) {
+    return FileSize(folder_.segment(segment), *folder_.disk);
+  };
+  uint64_t total = bytes_;
+  while (number > 0 && folder_.Has(folder_.segment(number - 1))) total += size(--number);
+  for (; number < first_kept && total > max_bytes; ++number) {
+    total -= size(number);
     RETURN_IF_ERROR(RemoveFile(folder_.segment(number), *folder_.disk));
+  }
   return absl::OkStatus();
 }
 

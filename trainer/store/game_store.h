@@ -29,8 +29,9 @@ class GameStore {
   // Forgets the oldest segments while there are more than `max_bytes` of them, but for those that
   // hold fresh positions from number `keep_from` on. Their files stay until RemoveForgotten.
   void Forget(uint64_t max_bytes, int64_t keep_from);
-  // Call once `saved` is in the catalogue.
-  absl::Status RemoveForgotten(const GameIndex& saved) const;
+  // Call once `saved` is in the catalogue. Files that fit within `max_bytes` stay even though it
+  // does not list them, as when their owner has raised the cap and put them back.
+  absl::Status RemoveForgotten(const GameIndex& saved, uint64_t max_bytes) const;
 
   GameIndex index() const;
   proto::Tally tally() const;

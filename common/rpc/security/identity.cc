@@ -23,10 +23,8 @@ absl::Status Adopt(const CertificateFiles& own, proto::Identity& identity) {
 
 // The certificate may have expired, which matters only if it is to be used.
 absl::Status ReadUnchecked(const Path& path, proto::Identity& identity) {
-  RETURN_IF_ERROR(ReadTextProto(path, identity, "this is not a trainer's identity file"));
-  if (identity.format_version() > kIdentityVersion) {
-    return Invalid(path.string(), " has a newer format, so upgrade TwinZero");
-  }
+  RETURN_IF_ERROR(
+      ReadTextProto(path, identity, kIdentityVersion, "this is not a trainer's identity file"));
   return WithContext(CheckToken(identity.token()), path.string());
 }
 

@@ -12,9 +12,6 @@ namespace {
 constexpr int kJoinVersion = 1;
 
 absl::Status CheckJoin(const proto::Join& join) {
-  if (join.format_version() > kJoinVersion) {
-    return Invalid("it has a newer format, so upgrade TwinZero");
-  }
   RETURN_IF_ERROR(CheckToken(join.token()));
   if (HoldsCertificate(join.authority()) && !join.server_name().empty()) return absl::OkStatus();
   return Invalid("its certificate is missing or damaged; copy the run's join file again");
@@ -26,7 +23,7 @@ absl::StatusOr<proto::Join> Contact::Resolve() const {
   proto::Join join;
   if (!join_file.empty()) {
     if (insecure) return Invalid("give --join or --insecure, not both");
-    RETURN_IF_ERROR(ReadTextProto(join_file, join, "this is not a join file"));
+    RETURN_IF_ERROR(ReadTextProto(join_file, join, kJoinVersion, "this is not a join file"));
     RETURN_IF_ERROR(WithContext(CheckJoin(join), join_file));
   }
   if (!address.empty()) join.set_trainer(address);

@@ -9,6 +9,8 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "common/run/config.h"
 #include "common/text_proto.h"
 #include "google/protobuf/dynamic_message.h"
@@ -111,7 +113,7 @@ TEST(Config, Utf16KeepsCharactersBeyondAscii) {
 
 TEST(Config, ASavedFileWithoutItsGameIsNamed) {
   const Path path = FreshFolder() / "config.textproto";
-  for (const char* text : {"", "format_version: 1\n", "game: \"\"", "game: \"chesz\""}) {
+  for (const char* text : {"", "format_version: 1\n"}) {
     ASSERT_OK(WriteFileAtomically(path, text));
     const absl::Status status = ReadSavedConfig(path).status();
     EXPECT_TRUE(absl::IsDataLoss(status)) << text;
@@ -120,6 +122,46 @@ TEST(Config, ASavedFileWithoutItsGameIsNamed) {
   ASSERT_OK(WriteFileAtomically(path, "game: \"xiangqi\""));
   EXPECT_EQ(Must(ReadSavedConfig(path)).game(), "xiangqi");
   EXPECT_EQ(Must(ReadSavedConfig(path)).replay().outcome_generations(), 0);
+}
+
+// Each line of a saved file is mistyped in turn, in each of these ways.
+TEST(Config, EveryTypingMistakeIsToldWithItsLine) {
+  proto::RunConfig config = Must(ParseSetting("game=chess"));
+  FillDefaults(config);
+  const std::vector<std::string> lines = absl::StrSplit(FormatConfig(config), '\n');
+  const Path path = FreshFolder() / "config.textproto";
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const size_t colon = lines[index].find(':');
+    if (colon == std::string::npos) continue;
+    const std::string name = lines[index].substr(0, colon);
+    for (const std::string& typed : {name + "x: 1", name + " = 1", name + ": 1O", name + ": -7000",
+                                     name + ": \"chesz\"", name + ": \u201Cchess\u201D"}) {
+      if (typed == "format_version: -7000") continue;
+      std::vector<std::string> edited = lines;
+      edited[index] = typed;
+      ASSERT_OK(WriteFileAtomically(path, absl::StrJoin(edited, "\n")));
+      const absl::Status status = ReadSavedConfig(path).status();
+      // The channels of a sparse network are not used.
+      if (typed.ends_with("channels: -7000") && status.ok()) continue;
+      EXPECT_TRUE(absl::IsFailedPrecondition(status)) << typed;
+      EXPECT_THAT(ErrorOf(status), HasSubstr(absl::StrCat("Correct line ", index + 1, " ")))
+          << typed;
+    }
+  }
+}
+
+TEST(Config, ASavedFileThatIsCutShortOrGarbledIsDamaged) {
+  proto::RunConfig config = Must(ParseSetting("game=chess"));
+  FillDefaults(config);
+  const std::string text = FormatConfig(config);
+  const Path path = FreshFolder() / "config.textproto";
+  for (const std::string& damaged :
+       {text.substr(0, text.find("simulations") + 4),
+        std::string(text).replace(200, 100, 100, '\0'),
+        std::string(text).replace(200, 16, 16, '\x9A'), std::string("some other file\n")}) {
+    ASSERT_OK(WriteFileAtomically(path, damaged));
+    EXPECT_TRUE(absl::IsDataLoss(ReadSavedConfig(path).status())) << damaged;
+  }
 }
 
 TEST(Config, OnlyTheRulesAndTheShapeAreFixed) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/log/log.h"
+#include "absl/strings/numbers.h"
 #include "base/status_macros.h"
 #include "common/run/ancestry.h"
 #include "common/run/config.h"
@@ -10,6 +12,84 @@
 #include "trainer/run_setup.h"
 
 namespace twinzero {
+namespace {
+
+// As a start record has it.
+std::string RecordedPath(const Path& path) {
+  std::error_code ignored;
+  const Path whole = std::filesystem::absolute(path, ignored).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+// Only the names are compared, since the run and its sources may have been moved together.
+bool HasRecordedName(const Path& given, const Path& recorded) {
+  return Path(RecordedPath(given)).filename() == recorded.filename();
+}
+
+void RecordWeights(const Path& path, const Network& network, proto::Start::Source& source) {
+  const proto::Ancestry::Stage last = *AncestryOf(network).stages().rbegin();
+  source.set_path(RecordedPath(path));
+  source.set_id(last.id());
+  source.set_generation(last.generation());
+}
+
+// What a run that has weights of its own knows of its start.
+struct StartedRun {
+  // Nothing if no such run is in the folder that --run or the game gives.
+  static absl::StatusOr<std::optional<StartedRun>> Find(const std::string& run,
+                                                        const proto::RunConfig& wanted) {
+    const RunFolder folder = {RunOrDefault(run, wanted).value_or("")};
+    if (folder.root.empty() || !HasStarted(folder)) return std::nullopt;
+    StartedRun started = {folder.root.string()};
+    RETURN_IF_ERROR(folder.SuggestRepair([&] {
+      ASSIGN_OR_RETURN(started.origin, ReadOrigin(folder));
+      ASSIGN_OR_RETURN(started.record, ReadStartRecord(folder));
+      return absl::OkStatus();
+    }()));
+    return started;
+  }
+
+  // The first release kept no record. What its runs took from others is only in their ancestry.
+  bool HasUnrecordedParents() const {
+    return record.format_version() == 0 && !origin.own().parents().empty();
+  }
+
+  std::string name;
+  proto::Origin origin = {};
+  proto::Start record = {};
+};
+
+// The same command resumes a branch, whatever has become of its parent. Any other is refused.
+absl::Status CheckSameBranch(const StartedRun& started, const RunGeneration& named) {
+  const proto::Ancestry::Stage& own = started.origin.own();
+  proto::Start::Source source = started.record.branch();
+  if (!started.record.has_branch() && own.has_branch_core_seconds() && !own.parents().empty()) {
+    source.set_path(RecordedPath(named.folder));
+    for (const proto::Ancestry::Stage& stage : started.origin.ancestors()) {
+      if (stage.id() != own.parents(0)) continue;
+      source.set_id(stage.id());
+      source.set_generation(stage.generation());
+    }
+  }
+  const proto::Origin theirs = ReadOrigin({named.folder}).value_or(proto::Origin());
+  if (source.id().empty() ||
+      !(theirs.run_id().empty() ? HasRecordedName(named.folder, source.path())
+                                : IsOwnId(theirs, source.id()))) {
+    return Invalid(started.name, " holds a run that is no branch of ", named.folder.string(),
+                   "; give another --run");
+  }
+  const std::string which = named.generation.value_or("latest");
+  int64_t generation = 0;
+  if (which == "latest" || which == "best" ||
+      (absl::SimpleAtoi(which, &generation) && generation == source.generation())) {
+    return absl::OkStatus();
+  }
+  return Invalid(started.name, " is a branch of ", named.folder.string(), "@", source.generation(),
+                 ", not of generation ", which,
+                 "; give another --run, or leave out --branch to resume it");
+}
+
+}  // namespace
 
 void StartOptions::AddTo(std::vector<Option>& options) {
   options.insert(
@@ -37,8 +117,7 @@ absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadWeights(const s
   if (!branch_.empty()) {
     ASSIGN_OR_RETURN(network, LoadBranch({run}, wanted, start));
   } else if (!init_.empty()) {
-    ASSIGN_OR_RETURN(network, Network::Load(init_));
-    RETURN_IF_ERROR(Inherit(SettingsToContinue(*network), init_, wanted));
+    ASSIGN_OR_RETURN(network, LoadInit(run, wanted, start));
   }
   if (network != nullptr) start.of_weights = AncestryOf(*network);
   return network;
@@ -47,19 +126,14 @@ absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadWeights(const s
 absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadBranch(const RunFolder& folder,
                                                                         proto::RunConfig& wanted,
                                                                         RunStart& start) const {
-  const RunFolder parent = {RunGeneration(branch_).folder};
+  const RunGeneration named(branch_);
+  const RunFolder parent = {named.folder};
   if (std::error_code missing; std::filesystem::equivalent(parent.root, folder.root, missing))
     return Invalid("--branch names the run itself; give another --run");
-  if (HasStarted(folder)) {
-    // The same command resumes the branch, whatever has become of its parent.
-    ASSIGN_OR_RETURN(const proto::Origin origin, ReadOrigin(folder));
-    const proto::Origin theirs = ReadOrigin(parent).value_or(proto::Origin());
-    if (origin.own().has_branch_core_seconds() && !origin.own().parents().empty() &&
-        (theirs.run_id().empty() || IsOwnId(theirs, origin.own().parents(0)))) {
-      return nullptr;
-    }
-    return Invalid(folder.root.string(), " holds a run that is no branch of ", parent.root.string(),
-                   "; give another --run");
+  ASSIGN_OR_RETURN(const auto started, StartedRun::Find(folder.root, wanted));
+  if (started) {
+    RETURN_IF_ERROR(CheckSameBranch(*started, named));
+    return nullptr;
   }
   ASSIGN_OR_RETURN(Branch branch, Branch::Open(branch_));
   RETURN_IF_ERROR(Inherit(SettingsToContinue(*branch.network), branch_, wanted));
@@ -71,13 +145,76 @@ absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadBranch(const Ru
     ASSIGN_OR_RETURN(start.book, ReadRunBook(parent, branch.parent.origin, branch.parent.rules));
     start.book_name = branch.parent.origin.own().book().name();
   }
+  RecordWeights(parent.root, *branch.network, *start.record.mutable_branch());
   start.branch = std::make_shared<const Branch>(std::move(branch));
   return start.branch->network;
+}
+
+absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadInit(const std::string& run,
+                                                                      proto::RunConfig& wanted,
+                                                                      RunStart& start) const {
+  const absl::StatusOr<std::shared_ptr<const Network>> network = Network::Load(init_);
+  proto::RunConfig with_network = wanted;
+  if (network.ok()) {
+    RETURN_IF_ERROR(Inherit(SettingsToContinue(**network), init_, with_network));
+    RecordWeights(init_, **network, *start.record.mutable_init());
+  }
+  ASSIGN_OR_RETURN(const auto started, StartedRun::Find(run, with_network));
+  if (!started) {
+    wanted = std::move(with_network);
+    return network;
+  }
+  // The same command resumes the run, even if the file is gone or has been replaced by an export of
+  // the run itself.
+  const proto::Start::Source &given = start.record.init(), &first = started->record.init();
+  if (absl::IsNotFound(network.status()) &&
+      (started->HasUnrecordedParents() ||
+       (started->record.has_init() && HasRecordedName(init_, first.path())))) {
+    return nullptr;
+  }
+  RETURN_IF_ERROR(network.status());
+  if (IsOwnId(started->origin, given.id()) ||
+      (started->record.has_init()
+           ? given.id() == first.id() && given.generation() == first.generation()
+           : std::ranges::count(started->origin.own().parents(), given.id()) > 0)) {
+    wanted.set_game(with_network.game());
+    return network;
+  }
+  return Invalid(started->name, " holds a run that did not start from ", init_,
+                 "; give another --run, or leave out --init to resume it");
+}
+
+absl::StatusOr<std::optional<Importer>> StartOptions::LoadGames(const std::string& from,
+                                                                int64_t positions,
+                                                                const std::string& run,
+                                                                proto::RunConfig& wanted,
+                                                                RunStart& start) {
+  if (from.empty()) return std::nullopt;
+  if (!Exists(RunFolder{from}.games())) {
+    ASSIGN_OR_RETURN(const auto started, StartedRun::Find(run, wanted));
+    const auto is_it = [&](const std::string& recorded) { return HasRecordedName(from, recorded); };
+    if (started &&
+        (started->HasUnrecordedParents() || std::ranges::any_of(started->record.from(), is_it))) {
+      LOG(WARNING) << from
+                   << " is gone, so the run goes on with the games that it has already taken";
+      return std::nullopt;
+    }
+  }
+  ASSIGN_OR_RETURN(Importer importer, Importer::Open(from, positions));
+  RETURN_IF_ERROR(Inherit(importer.RuleSettings(), from, wanted));
+  start.of_games = importer.Ancestry();
+  start.record.add_from(RecordedPath(from));
+  return importer;
 }
 
 absl::Status StartOptions::LoadBook(const RunFolder& folder, const proto::RunConfig& wanted,
                                     RunStart& start) const {
   if (book_.empty()) return book_plies_ ? Invalid("--book-plies needs --book") : absl::OkStatus();
+  // The run has its own copy, so the same command resumes it when the book is gone.
+  if (book_ != "-" && !Exists(book_) && Exists(folder.book()) &&
+      ReadOrigin(folder).value_or(proto::Origin()).own().book().name() == Path(book_).filename()) {
+    return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const proto::RunConfig config, ResolveConfig(folder, wanted));
   ASSIGN_OR_RETURN(const Rules rules, ValidateConfig(config));
   ASSIGN_OR_RETURN(const ReadOptions format, ParseReadFlags(rules.game, book_format_));

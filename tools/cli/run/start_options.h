@@ -7,6 +7,7 @@
 
 #include "engine/notation/options.h"
 #include "tools/cli/command.h"
+#include "trainer/importer.h"
 #include "trainer/run_start.h"
 
 namespace twinzero {
@@ -21,6 +22,13 @@ class StartOptions {
   absl::StatusOr<std::shared_ptr<const Network>> LoadWeights(const std::string& run,
                                                              proto::RunConfig& wanted,
                                                              RunStart& start) const;
+  // Opens the run that --from names. Gives nothing if that is gone and `run` has already begun to
+  // learn its games, so that the same command still resumes.
+  static absl::StatusOr<std::optional<Importer>> LoadGames(const std::string& from,
+                                                           int64_t positions,
+                                                           const std::string& run,
+                                                           proto::RunConfig& wanted,
+                                                           RunStart& start);
   // Reads --book, once the run's folder and settings are known.
   absl::Status LoadBook(const RunFolder& folder, const proto::RunConfig& wanted,
                         RunStart& start) const;
@@ -32,6 +40,10 @@ class StartOptions {
   absl::StatusOr<std::shared_ptr<const Network>> LoadBranch(const RunFolder& folder,
                                                             proto::RunConfig& wanted,
                                                             RunStart& start) const;
+
+  absl::StatusOr<std::shared_ptr<const Network>> LoadInit(const std::string& run,
+                                                          proto::RunConfig& wanted,
+                                                          RunStart& start) const;
 
   std::string init_, branch_, book_;
   std::optional<int> book_plies_;

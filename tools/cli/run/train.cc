@@ -140,11 +140,8 @@ class TrainCommand : public Command {
     ASSIGN_OR_RETURN(invocation_.gpus, FindGpus(device_.name));
     RunStart& start = invocation_.run.start;
     ASSIGN_OR_RETURN(invocation_.learner.initial, start_.LoadWeights(run_, wanted, start));
-    if (!from_.empty()) {
-      ASSIGN_OR_RETURN(invocation_.importer, Importer::Open(from_, from_positions_));
-      RETURN_IF_ERROR(Inherit(invocation_.importer->RuleSettings(), from_, wanted));
-      start.of_games = invocation_.importer->Ancestry();
-    }
+    ASSIGN_OR_RETURN(invocation_.importer,
+                     StartOptions::LoadGames(from_, from_positions_, run_, wanted, start));
     ASSIGN_OR_RETURN(invocation_.run.folder.root, RunOrDefault(run_, wanted));
     // A run that has started ignores --init.
     if ((invocation_.learner.initial && !HasStarted(invocation_.run.folder)) || !from_.empty())

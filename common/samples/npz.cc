@@ -203,7 +203,8 @@ absl::Status WriteSampleNpz(const RunSnapshot& run, std::optional<int64_t> last,
       OutputFile::Open(std::filesystem::temp_directory_path(ignored) / (NewRunId() + ".npz")));
   RETURN_IF_ERROR(WriteArchive(run, last, features, scratch, stop));
   RETURN_IF_ERROR(scratch.Flush());
-  std::rewind(scratch.handle());
+  if (fseeko(scratch.handle(), 0, SEEK_SET) != 0)
+    return absl::ErrnoToStatus(errno, "cannot read the archive back");
   std::string block(1 << 20, '\0');
   while (const size_t size = std::fread(block.data(), 1, block.size(), scratch.handle()))
     RETURN_IF_ERROR(out.Write({block.data(), size}));

@@ -74,7 +74,7 @@ TEST(Versions, EachFileOfARunMayBeNewer) {
                                             {"origin", MakeTextNewer},
                                             {"start", MakeTextNewer},
                                             {"run.sqlite", catalogue},
-                                                                             {"games/00000000.log", MakeLogNewer},
+                                            {"games/00000000.log", MakeLogNewer},
                                             {"matches/00000000.log", MakeLogNewer},
                                             {"networks/00000008.safetensors", tensors},
                                             {"networks/00000008.safetensors", ancestry},

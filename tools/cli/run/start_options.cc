@@ -153,7 +153,7 @@ absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadBranch(const Ru
 absl::StatusOr<std::shared_ptr<const Network>> StartOptions::LoadInit(const std::string& run,
                                                                       proto::RunConfig& wanted,
                                                                       RunStart& start) const {
-  const absl::StatusOr<std::shared_ptr<const Network>> network = Network::Load(init_);
+  absl::StatusOr<std::shared_ptr<const Network>> network = Network::Load(init_);
   proto::RunConfig with_network = wanted;
   if (network.ok()) {
     RETURN_IF_ERROR(Inherit(SettingsToContinue(**network), init_, with_network));

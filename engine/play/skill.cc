@@ -31,9 +31,19 @@ std::span<const RatedSkill> RatedSkills(GameId game) {
   return kChessSkills;
 }
 
-// Reads the table in either direction, along straight lines between its rows.
-double Interpolate(GameId game, double RatedSkill::* from, double value, double RatedSkill::* to) {
-  const std::span<const RatedSkill> rows = RatedSkills(game);
+// For each UCI_Elo of Stockfish 15.1, the level that scores evenly against it, which
+// tools/bench/uci_elo.sh checks. Its lowest setting is 1350, so the first row only continues the
+// table down to a player that moves mostly at random.
+constexpr RatedSkill kStockfishSkills[] = {{-6.2, kLowestElo}, {4.2, 1350},  {6.5, 1700},
+                                           {9.6, 1900},        {13.8, 2100}, {19, 2400}};
+// Beyond that table the engine plays its best move after a search of so many nodes, which double
+// for each so many points.
+constexpr double kNodesBeyondSkills = 25'000;
+constexpr double kEloPerDoubling = 160;
+
+// Reads a table in either direction, along straight lines between its rows.
+double Interpolate(std::span<const RatedSkill> rows, double RatedSkill::* from, double value,
+                   double RatedSkill::* to) {
   const auto above = std::ranges::lower_bound(rows.begin() + 1, rows.end() - 1, value, {}, from);
   const RatedSkill &low = above[-1], &high = above[0];
   return std::lerp(low.*to, high.*to, (value - low.*from) / (high.*from - low.*from));
@@ -55,13 +65,22 @@ size_t SampleLine(std::span<const SearchLine> lines, double skill, Random& rando
 }  // namespace
 
 int EloForSkill(GameId game, double skill) {
-  return std::lround(Interpolate(game, &RatedSkill::skill, skill, &RatedSkill::elo));
+  return std::lround(Interpolate(RatedSkills(game), &RatedSkill::skill, skill, &RatedSkill::elo));
 }
 
 double SkillForElo(GameId game, int elo) {
   // The highest setting is full strength even if a limited level is rated above it.
   if (elo >= kHighestElo || elo > RatedSkills(game).back().elo) return kFullSkill;
-  return Interpolate(game, &RatedSkill::elo, elo, &RatedSkill::skill);
+  return Interpolate(RatedSkills(game), &RatedSkill::elo, elo, &RatedSkill::skill);
+}
+
+Handicap HandicapForUciElo(GameId game, int elo) {
+  if (game != kChess || elo >= kHighestElo) return {.skill = SkillForElo(game, elo)};
+  const double beyond = elo - std::span(kStockfishSkills).back().elo;
+  if (beyond > 0) {
+    return {.max_nodes = std::llround(kNodesBeyondSkills * std::exp2(beyond / kEloPerDoubling))};
+  }
+  return {.skill = Interpolate(kStockfishSkills, &RatedSkill::elo, elo, &RatedSkill::skill)};
 }
 
 double RandomMoveShare(double skill) { return std::max(skill / kRandomSkill, 0.0); }

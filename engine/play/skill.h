@@ -25,6 +25,17 @@ int EloForSkill(GameId game, double skill);
 // limited level's rating, and negative below level 0's.
 double SkillForElo(GameId game, int elo);
 
+// How a player is weakened: by a level, or at full skill by a limit of nodes a move.
+struct Handicap {
+  double skill = kFullSkill;
+  int64_t max_nodes = Searcher::kUnlimited;
+};
+
+// What the engine's UCI_Elo means. In chess it plays as Stockfish 15.1 does at the same setting,
+// since that is the scale which players of chess engines know. Xiangqi has no such custom, and uses
+// the fixed scale. kHighestElo is no handicap.
+Handicap HandicapForUciElo(GameId game, int elo);
+
 // A negative skill is level 0, with this share of its moves made at random.
 double RandomMoveShare(double skill);
 

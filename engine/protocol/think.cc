@@ -20,11 +20,17 @@ constexpr absl::Duration kLongestReportInterval = absl::Seconds(1);
 // The signals that end any search. In UCCI's batch mode, `quit` waits its turn.
 uint32_t EndSignals(const SearchJob& job) { return job.options.batch ? kStop : kStop | kQuit; }
 
+Handicap HandicapFor(GameId game, const GoRequest& request, const Options& options) {
+  if (request.infinite || request.mate || options.analyse_mode) return {};
+  if (options.limit_strength) return HandicapForUciElo(game, options.elo);
+  return {.skill = static_cast<double>(options.skill_level)};
+}
+
 // `iterative` is for alpha-beta, which takes a limit of depth directly.
-int64_t SimulationLimit(const GoRequest& request, double skill, bool iterative) {
-  int64_t limit = request.nodes.value_or(Searcher::kUnlimited);
+int64_t SimulationLimit(const GoRequest& request, const Handicap& handicap, bool iterative) {
+  int64_t limit = std::min(request.nodes.value_or(Searcher::kUnlimited), handicap.max_nodes);
   if (request.depth && !iterative) limit = std::min(limit, SimulationsForDepth(*request.depth));
-  if (skill < kFullSkill) limit = std::min(limit, SimulationsForSkill(skill));
+  if (handicap.skill < kFullSkill) limit = std::min(limit, SimulationsForSkill(handicap.skill));
   // Neither search can prove that there is no mate, so `go mate` alone needs a limit.
   if (request.mate && !request.nodes && !request.depth && !request.clock && !request.move_time &&
       !request.infinite) {
@@ -129,13 +135,13 @@ std::optional<uint64_t> CountLeaves(GameState& state, int depth, const SearchSig
 }  // namespace
 
 double SkillFor(GameId game, const GoRequest& request, const Options& options) {
-  if (request.infinite || request.mate || options.analyse_mode) return kFullSkill;
-  return options.limit_strength ? SkillForElo(game, options.elo) : options.skill_level;
+  return HandicapFor(game, request, options).skill;
 }
 
 std::vector<SearchLine> Think(const SearchJob& job, const GameState& root,
                               const std::vector<Move>& moves, Searcher& searcher) {
-  const double skill = SkillFor(root.rules().game, job.request, job.options);
+  const Handicap handicap = HandicapFor(root.rules().game, job.request, job.options);
+  const double skill = handicap.skill;
   // A kept tree would give a weakened player more simulations than its level allows.
   if (skill < kFullSkill) searcher.Clear();
   const bool all_moves = std::ssize(moves) == root.LegalMoves().size();
@@ -146,7 +152,8 @@ std::vector<SearchLine> Think(const SearchJob& job, const GameState& root,
   searcher.SetDepthLimit(job.request.depth.value_or(INT_MAX));
 
   SearchMonitor monitor(job, root, searcher);
-  searcher.Run(SimulationLimit(job.request, skill, iterative), [&] { return monitor.KeepGoing(); });
+  searcher.Run(SimulationLimit(job.request, handicap, iterative),
+               [&] { return monitor.KeepGoing(); });
 
   if (const absl::Status status = searcher.status(); !status.ok()) {
     job.reporter.InfoString(

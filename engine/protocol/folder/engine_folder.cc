@@ -45,7 +45,9 @@ $5
 TO MAKE IT WEAKER
 
 In the engine's options, lower `Skill Level` from 20 towards 0. Or turn on
-`UCI_LimitStrength` and set `UCI_Elo`, a rating on a scale where random moves are 0.
+`UCI_LimitStrength` and set `UCI_Elo`. With the default chess network, that plays
+about as Stockfish 15.1 does at the same setting. In xiangqi it is a rating on a
+scale where random moves are 0. Neither is a human rating.
 `Threads` makes it stronger.
 
 THE FILES

@@ -155,6 +155,23 @@ TEST(Uci, EveryEloHasALevelAndTheHighestIsFullStrength) {
              "nodes 70000 ");
 }
 
+TEST(Uci, AHigherEloIsNeverAGreaterHandicap) {
+  const auto strength = [](GameId game, int elo) {
+    const Handicap handicap = HandicapForUciElo(game, elo);
+    return std::pair(handicap.skill, handicap.skill < kFullSkill ? 0 : handicap.max_nodes);
+  };
+  for (const GameId game : AllGames()) {
+    for (int elo = kLowestElo; elo < kHighestElo; ++elo) {
+      ASSERT_LE(strength(game, elo), strength(game, elo + 1)) << elo;
+    }
+  }
+  for (const auto& [elo, nodes] : {std::pair{1700, SimulationsForSkill(6.5)}, {2560, 50'000}}) {
+    EXPECT_HAS(Script(absl::StrCat("setoption name UCI_LimitStrength value true\n",
+                                   "setoption name UCI_Elo value ", elo, "\ngo nodes 70000")),
+               absl::StrCat("nodes ", nodes, " "));
+  }
+}
+
 TEST(Xiangqi, APositionMayComeWithoutTheWordPosition) {
   const std::string fen(kXiangqi.start_fen());
   for (const std::string& start :

@@ -36,7 +36,10 @@ class AttackMap {
   Colour ColourOf(int side) const { return static_cast<Colour>(position_.side() ^ side); }
   Bitboard Pieces(int side) const { return position_.Pieces(ColourOf(side)); }
   Square King(int side) const { return position_.KingSquare(ColourOf(side)); }
-  Square View(Colour viewer, Square square) const { return kViews[viewer * 2 + mirrored_][square]; }
+  Square View(Colour viewer, Square square) const { return View(viewer, mirrored_, square); }
+  static constexpr Square View(Colour viewer, bool mirrored, Square square) {
+    return kViews[viewer * 2 + mirrored][square];
+  }
 
   // The square must hold a piece.
   Bitboard AttacksFrom(Square square) const { return from_[square]; }
@@ -44,7 +47,30 @@ class AttackMap {
   Bitboard Attacks(int side) const { return sides_[side].once; }
   Bitboard DoubleAttacks(int side) const { return sides_[side].twice; }
   // A bit for each of the side's kinds that attacks the square.
-  int Attackers(int side, Square square) const { return sides_[side].kinds[square]; }
+  int Attackers(int side, Square square) const {
+    // Reading a byte of each set takes fewer instructions than shifting it.
+    const auto* bytes = reinterpret_cast<const uint8_t*>(sides_[side].by_kind.data()) + square / 8U;
+    int kinds = 0;
+#pragma GCC unroll 8
+    for (int kind = 0; kind < kKinds; ++kind) {
+      kinds |= (bytes[kind * sizeof(Bitboard)] >> (square & 7) & 1) << kind;
+    }
+    return kinds;
+  }
+
+  // The same for every square at once, which is quicker if many are wanted.
+  using BySquare = std::array<uint8_t, (Position::kSquares + 7) / 8 * 8>;
+  void FindAllAttackers(int side, BySquare& kinds) const {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(sides_[side].by_kind.data());
+    for (size_t byte = 0; byte < kinds.size() / 8; ++byte) {
+      uint64_t eight = 0;
+#pragma GCC unroll 8
+      for (int kind = 0; kind < kKinds; ++kind) {
+        eight |= kSpread[bytes[kind * sizeof(Bitboard) + byte]] << kind;
+      }
+      std::memcpy(&kinds[8 * byte], &eight, sizeof(eight));
+    }
+  }
 
   // A bit for each kind that stands on one of the squares.
   int KindsOn(Bitboard squares) const {
@@ -57,13 +83,11 @@ class AttackMap {
   }
 
  private:
-  static constexpr int kBoardBytes = (Position::kSquares + 7) / 8;
   static_assert(std::endian::native == std::endian::little);
 
   struct Side {
     std::array<Bitboard, kKinds> by_kind;
     Bitboard once, twice;
-    std::array<uint8_t, 8 * kBoardBytes> kinds;
   };
 
   // By viewer, mirroring and square.
@@ -109,11 +133,6 @@ class AttackMap {
     map.by_kind = {AttacksOfKind<Kinds>(ColourOf(side), once, twice)...};
     map.once = once;
     map.twice = twice;
-    const auto* bytes = reinterpret_cast<const uint8_t*>(map.by_kind.data());
-    for (int byte = 0; byte < kBoardBytes; ++byte) {
-      const uint64_t eight = ((kSpread[bytes[Kinds * sizeof(Bitboard) + byte]] << Kinds) | ...);
-      std::memcpy(&map.kinds[8 * byte], &eight, sizeof(eight));
-    }
   }
 
   const Position& position_;

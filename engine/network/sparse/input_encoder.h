@@ -31,6 +31,24 @@ class InputEncoder {
   using L = Layout<Position>;
   using Bitboard = Position::Bitboard;
 
+  // The input of a piece that is neither attacked nor defended, by the side to move and the
+  // mirroring, the square, and the piece's code.
+  static constexpr auto kPlainInputs = [] {
+    std::array<std::array<std::array<uint16_t, 16>, Position::kSquares>, 4> inputs = {};
+    for (int view = 0; view < 4; ++view) {
+      for (Square square = 0; square < Position::kSquares; ++square) {
+        for (const Colour colour : {kFirst, kSecond}) {
+          const Square seen = AttackMap<Position>::View(colour, view % 2 != 0, square);
+          for (int kind = 0; kind < L::kKinds; ++kind) {
+            inputs[view][square][Piece(colour, kind).code()] =
+                L::PieceInput(colour ^ view / 2, kind, seen, false, false);
+          }
+        }
+      }
+    }
+    return inputs;
+  }();
+
   InputEncoder(const AttackMap<Position>& map, uint16_t* first)
       : map_(map), position_(map.position()), next_(first) {}
 
@@ -54,19 +72,25 @@ class InputEncoder {
   }
 
   void AddPieces() {
-    for (const Square square : Squares(position_.Occupied())) {
-      const Piece piece = position_.At(square);
-      const int side = piece.colour() ^ position_.side();
-      Add(L::PieceInput(side, piece.kind(), map_.View(piece.colour(), square),
-                        map_.Attackers(side ^ 1, square) != 0, map_.Attackers(side, square) != 0));
-    }
     const Bitboard attacked =
         (map_.Pieces(0) & map_.Attacks(1)) | (map_.Pieces(1) & map_.Attacks(0));
+    const Bitboard defended =
+        (map_.Pieces(0) & map_.Attacks(0)) | (map_.Pieces(1) & map_.Attacks(1));
+    const auto& plain_inputs = kPlainInputs[2 * position_.side() + map_.mirrored()];
+    // The board is taken a machine word at a time, so that testing a square is one instruction.
+#pragma GCC unroll 2
+    for (int first = 0; first < Position::kSquares; first += 64) {
+      const auto word = [first](Bitboard set) { return static_cast<uint64_t>(set >> first); };
+      for (const int bit : Squares(word(position_.Occupied()))) {
+        Add(plain_inputs[first + bit][position_.At(first + bit).code()] +
+            L::PieceFlags(Has(word(attacked), bit), Has(word(defended), bit)));
+      }
+    }
     for (const Square square : Squares(attacked)) {
       const Piece piece = position_.At(square);
       const int side = piece.colour() ^ position_.side();
       for (const int attacker : Squares<uint64_t>(map_.Attackers(side ^ 1, square))) {
-        Add(L::Threat(side, piece.kind(), map_.Attackers(side, square) != 0, attacker));
+        Add(L::Threat(side, piece.kind(), Has(defended, square), attacker));
       }
     }
   }

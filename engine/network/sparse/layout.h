@@ -102,8 +102,9 @@ struct Layout {
   }
   static constexpr int PieceInput(int side, int kind, Square square, bool attacked, bool defended) {
     return kPieces + (side * kPlacements.count + kPlacements.index[kind][square]) * 4 +
-           attacked * 2 + defended;
+           PieceFlags(attacked, defended);
   }
+  static constexpr int PieceFlags(bool attacked, bool defended) { return attacked * 2 + defended; }
 
   // A context is what sort of move it is. Movers are the kinds and then the four promotions;
   // victims are the kinds and kNoKind, with the royal kind standing for castling.

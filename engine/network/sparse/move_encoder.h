@@ -50,6 +50,7 @@ class MoveEncoder {
     sets_[kUndefended] = map.Pieces(1) & ~map.Attacks(1) & ~sets_[Position::kRoyal];
     sets_[kRing] = map.AttacksFrom(map.King(1));
     sets_[kHanging] = map.Pieces(0) & map.Attacks(1) & ~map.Attacks(0);
+    map.FindAllAttackers(1, attackers_);
   }
 
   // Also lists the targets' and the origins' rows.
@@ -76,9 +77,9 @@ class MoveEncoder {
       kind_[index] = kind;
       arriving_[index] = arriving;
       mover_[index] = arriving == kind ? kind : L::kKinds + move.choice();
-      target_attackers_[index] = map_.Attackers(1, to);
-      origin_attackers_[index] = map_.Attackers(1, from);
-      origin_defenders_[index] = map_.Attackers(0, from);
+      target_attackers_[index] = attackers_[to];
+      origin_attackers_[index] = attackers_[from];
+      origin_defended_[index] = (map_.Attacks(0) & Position::Bit(from)) != 0;
       supported_[index] =
           ((map_.DoubleAttacks(0) | (map_.Attacks(0) & ~before)) & Position::Bit(to)) != 0;
       attacked_twice_[index] = (map_.DoubleAttacks(1) & Position::Bit(to)) != 0;
@@ -131,8 +132,8 @@ class MoveEncoder {
       contexts_[first + index] = context;
       biases[0][index] = L::ContextBias(context, supported, attacked_twice_[index] != 0);
       biases[1][index] = L::Bias(L::kDanger, arriving, target_attackers_[index], supported);
-      biases[2][index] = L::Bias(L::kEscape, kind_[index], origin_attackers_[index],
-                                 origin_defenders_[index] != 0);
+      biases[2][index] =
+          L::Bias(L::kEscape, kind_[index], origin_attackers_[index], origin_defended_[index] != 0);
       biases[3][index] =
           L::Bias(L::kMenace, arriving, contacts_[index] & (L::kKindSets - 1), endangered);
       biases[4][index] = L::Bias(L::kRelief, arriving, victim_attacks_[index], endangered);
@@ -172,6 +173,7 @@ class MoveEncoder {
   int rows_;
   Square last_from_ = -1;
   std::array<Bitboard, kContacts> sets_;
+  AttackMap<Position>::BySquare attackers_;  // The enemy's.
   MoveFeatures::ByMove contexts_;
 
   // For each move of the group: the squares that its piece would attack, and a bit for each of
@@ -180,11 +182,11 @@ class MoveEncoder {
   Column contacts_;
   // The piece's kind before and after; the mover and the victim as in Layout's contexts.
   Column kind_ = {}, arriving_ = {}, mover_ = {}, victim_ = {};
-  // The kinds that attack the target, attack the origin, defend it, and are attacked by the victim.
-  Column target_attackers_ = {}, origin_attackers_ = {}, origin_defenders_ = {},
-         victim_attacks_ = {};
-  // Whether another piece of ours attacks the target, or two of theirs; and as in Layout's Effects.
-  Column supported_ = {}, attacked_twice_ = {}, deserts_ = {};
+  // The kinds that attack the target, attack the origin, and are attacked by the victim.
+  Column target_attackers_ = {}, origin_attackers_ = {}, victim_attacks_ = {};
+  // Whether the origin is defended; whether another piece of ours attacks the target, or two of
+  // theirs; and as in Layout's Effects.
+  Column origin_defended_ = {}, supported_ = {}, attacked_twice_ = {}, deserts_ = {};
 };
 
 }  // namespace twinzero

@@ -63,7 +63,7 @@ class Path {
     if (now.PliesToMoveLimit(referee_.settings()) <= 0) {
       return RuleScore{ScoreOf(referee_.Judge(), ply_), -1};
     }
-    if (now.clock() == 0 && now.InsufficientMaterial()) return RuleScore{0};
+    if (now.InsufficientMaterial()) return RuleScore{0};
     const std::span<const Position> loop = referee_.RepetitionWindow(1);
     if (loop.empty()) return std::nullopt;
     if (const auto window = referee_.RepetitionWindow(2); !window.empty()) {

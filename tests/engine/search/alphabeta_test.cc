@@ -126,6 +126,14 @@ TEST(AlphaBeta, AStoredMateDoesNotOutlastTheMoveLimit) {
   }
 }
 
+TEST(AlphaBeta, ScoresADeadDrawAsZero) {
+  for (const auto& [game, fen] : {std::pair{kChess, "8/8/3k4/8/8/8/8/KB6 w - - 7 60"},
+                                  {kChess, "8/8/3k4/8/8/8/8/KN6 b - - 0 60"},
+                                  {kXiangqi, "3k5/9/9/9/9/9/9/4B4/4A4/2BAK4 w - - 3 60"}}) {
+    EXPECT_EQ(Best(*NewSearcher(game), *StateAfter(game, fen), 5000).wdl.value, 0) << fen;
+  }
+}
+
 // Whether the side to move can force a win within so many plies, by the referee alone.
 bool ForcesWin(GameState& state, int plies, Colour side) {
   if (const Outcome outcome = state.Judge(); outcome.over()) return outcome.result == WinFor(side);

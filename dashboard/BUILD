@@ -23,6 +23,7 @@ unity_library(
     visibility = ["//:front_ends"],
     deps = [
         "//base:logging",
+        "//base/posix:stop_signal",
         "//base/posix:subprocess",
         "//common/http",
         "//common/rpc:local_user",
@@ -32,6 +33,8 @@ unity_library(
         "//common/run/report:run_record",
         "//engine/play",
         "//evaluator/analysis",
+        "//evaluator/league",
         "//evaluator/match:explain",
+        "//evaluator/players",
     ],
 )

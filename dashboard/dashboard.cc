@@ -1,6 +1,7 @@
 #include "dashboard/dashboard.h"
 
 #include "base/logging.h"
+#include "base/posix/stop_signal.h"
 #include "base/shell_word.h"
 #include "common/rpc/local_user.h"
 #include "common/rpc/security/dashboard_token.h"
@@ -16,6 +17,7 @@
 #include "dashboard/replay.h"
 #include "dashboard/reviewer.h"
 #include "dashboard/throttle.h"
+#include "evaluator/league/settle.h"
 
 namespace twinzero {
 namespace {
@@ -65,21 +67,26 @@ class Routes {
                        : Refusal(json.status());
     }
     absl::StatusOr<HttpResponse> response;
-    const absl::Status admitted = throttle_.Run(training, [&] { response = Api(request); });
+    const absl::Status admitted =
+        request.method == "GET" && request.path == "/api/champion"
+            ? downloads_.Run(/*limited=*/false, [&] { response = Champion(); })
+            : throttle_.Run(training, [&] { response = Api(request); });
     if (!admitted.ok()) return Refusal(admitted);
     return response.ok() ? *std::move(response) : Refusal(response.status());
   }
 
  private:
+  absl::StatusOr<HttpResponse> Champion() const {
+    ASSIGN_OR_RETURN(const ChosenNetwork chosen,
+                     SettleStrongest(folder_.root, {.backend = backend_, .stop = StopRequested}));
+    return HttpResponse{200, "application/octet-stream", chosen.network->Serialise(),
+                        absl::StrCat(chosen.network->rules().game.name(), "-", chosen.generation,
+                                     RunFolder::kTensorExtension)};
+  }
+
   absl::StatusOr<HttpResponse> Api(const HttpRequest& request) {
     const std::string route = request.method + " " + request.path;
     ASSIGN_OR_RETURN(const RunSnapshot run, RunSnapshot::Read(folder_.root));
-    if (route == "GET /api/champion") {
-      ASSIGN_OR_RETURN(const auto network, run.LoadNetwork(run.standings.best));
-      return HttpResponse{
-          200, "application/octet-stream", network->Serialise(),
-          absl::StrCat(run.config.game(), "-", run.standings.best, RunFolder::kTensorExtension)};
-    }
     ASSIGN_OR_RETURN(const Json json, Report(route, request, run));
     return HttpResponse{200, "application/json", JsonText(json)};
   }
@@ -109,6 +116,8 @@ class Routes {
   const RunFolder folder_;
   const std::shared_ptr<TowerBackend> backend_;
   Reviewer reviewer_;
+  // A download may play games for a while, so it takes its turn apart from the other requests.
+  Throttle downloads_;
   Throttle throttle_;  // It also guards the members below.
   BoardOpponent opponent_{backend_};
   Json discoveries_;

@@ -6,6 +6,8 @@
 #include "dashboard/game_view.h"
 #include "engine/play/search_choice.h"
 #include "engine/play/skill.h"
+#include "evaluator/players/network_player.h"
+#include "evaluator/players/rated_player.h"
 
 namespace twinzero {
 namespace {
@@ -45,8 +47,7 @@ absl::StatusOr<SearchReport> BoardOpponent::Think(const RunSnapshot& run,
   int64_t nodes = skill < kFullSkill ? SimulationsForSkill(skill) : Searcher::kUnlimited;
   if (request.as_rated && !request.rating)
     nodes = network->tower() != nullptr ? kTowerRatingNodes : kRatingNodes;
-  const SearchKind kind =
-      nodes == Searcher::kUnlimited ? SearchChoice().Resolve(*network, 0, 0) : SearchKind::kMcts;
+  const SearchKind kind = skill < kFullSkill ? SearchKind::kMcts : PlayingSearch({}, *network);
   // A kept tree would lend a weak level the strength of an earlier search.
   ASSIGN_OR_RETURN(const auto searcher,
                    CreateSearcher(network, kind, {}, kArenaBytes, 1, backend_));
@@ -59,6 +60,12 @@ absl::StatusOr<SearchReport> BoardOpponent::Think(const RunSnapshot& run,
 
 absl::StatusOr<Json> BoardOpponent::Reply(const RunSnapshot& run, std::string_view body) {
   ASSIGN_OR_RETURN(const BoardRequest request, BoardRequest::Parse(run.rules, body));
+  ASSIGN_OR_RETURN(const auto network, NetworkFor(run, request));
+  if (request.as_rated && !request.rating && network->tower() == nullptr &&
+      !request.state->Judge().over()) {
+    const Move move = MakeRatedPlayer(network, {})->Think(*request.state, {}).move;
+    return DescribeStep(*request.state, move, {request.western});
+  }
   ASSIGN_OR_RETURN(const SearchReport report, Think(run, request));
   const double skill = SkillOf(request);
   Move move = report.lines[ChooseLine(report.lines, skill, random_)].moves[0];

@@ -11,6 +11,7 @@
 #include "common/run/config.h"
 #include "common/run/game_checker.h"
 #include "common/run/generation.h"
+#include "common/run/league_settings.h"
 #include "common/run/run_snapshot.h"
 #include "common/run/start_record.h"
 #include "common/run/verify.h"
@@ -344,13 +345,13 @@ class Repairer {
 
   absl::StatusOr<League> RepairLeague() {
     absl::StatusOr<League> league = League::Create(
-        config_.league(), rules_, saved_.league ? &*saved_.league : nullptr, FreshSeed());
+        LeagueSettingsOf(config_), rules_, saved_.league ? &*saved_.league : nullptr, FreshSeed());
     if (IsDamage(league.status())) {
       ASSIGN_OR_RETURN(const Path place, folder_.SetAside(folder_.catalogue(), /*copy=*/true));
       say_(absl::StrCat(league.status().message(),
                         ", so the ratings start afresh. The old catalogue is now ", place.string(),
                         "."));
-      league = League::Create(config_.league(), rules_, nullptr, FreshSeed());
+      league = League::Create(LeagueSettingsOf(config_), rules_, nullptr, FreshSeed());
     }
     RETURN_IF_ERROR(league.status());
     for (const auto& [generation, facts] : sound_) league->AddGeneration(generation);

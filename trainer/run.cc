@@ -15,6 +15,7 @@
 #include "common/printable.h"
 #include "common/run/ancestry.h"
 #include "common/run/generation.h"
+#include "common/run/league_settings.h"
 #include "common/run/match_log.h"
 #include "common/run/report/report.h"
 #include "trainer/replay/load_window.h"
@@ -46,15 +47,6 @@ absl::Status ConsultNewestNetwork(const RunFolder& folder, const proto::RunConfi
     break;
   }
   return absl::OkStatus();
-}
-
-LeagueHost::StartPicker LeagueStarts(const proto::LeagueConfig& config,
-                                     std::shared_ptr<const PositionBook> book) {
-  if (config.openings() == "book")
-    return [book = std::move(book)](Random& random) { return std::string(book->Pick(random)); };
-  if (config.openings() == "chess960")
-    return [](Random& random) { return Chess960Fen(static_cast<int>(random.Below(960))); };
-  return nullptr;
 }
 
 int64_t ResidentBytes() {
@@ -95,7 +87,7 @@ absl::StatusOr<std::unique_ptr<Run>> Run::Open(const RunOptions& options) {
   RETURN_IF_ERROR(folder.SuggestRepair([&] {
     ASSIGN_OR_RETURN(RunContents contents, RunContents::Read(folder, owned.catalogue));
     ASSIGN_OR_RETURN(League league,
-                     contents.OpenLeague(owned.config.league(), owned.rules, FreshSeed()));
+                     contents.OpenLeague(LeagueSettingsOf(owned.config), owned.rules, FreshSeed()));
     const bool is_new = !HasStarted(folder) && contents.saved.history.empty();
     RETURN_IF_ERROR(ConsultNewestNetwork(folder, owned.config, contents.origin));
     if (absl::Status log = KeptMatchGames(folder).status(); absl::IsFailedPrecondition(log))

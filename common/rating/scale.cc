@@ -22,51 +22,18 @@ constexpr Rung kXiangqiLadder[] = {
     {0, 8000, 3297}, {0, 20000, 3473},
 };
 
-// tools/bench/public_engines.sh measured these.
-constexpr PublicEngine kChessEngines[] = {
-    {"Toga II 3.0", 2195, 75},
-    {"Glaurung 2.2", 2204, 86},
-    {"Ethereal 12.00", 2497, 72},
-    {"Stockfish 15.1", 3208, 124},
-};
-constexpr PublicEngine kXiangqiEngines[] = {
-    {"Fairy-Stockfish 11.1", 1908, 125},
-    {"Fairy-Stockfish 11.1 with 4 times the time", 2233, 104},
-    {"Fairy-Stockfish 11.1 with 16 times the time", 2708, 128},
-};
-
-struct Scale {
-  GameId game;
-  std::span<const Rung> ladder = {};
-  std::span<const PublicEngine> engines = {};
-};
-
-constexpr Scale kScales[] = {
-    {kChess, kChessLadder, kChessEngines},
-    {kXiangqi, kXiangqiLadder, kXiangqiEngines},
-};
-
-Scale ScaleOf(GameId game) {
-  const Scale* found = std::ranges::find(kScales, game, &Scale::game);
-  return found == std::end(kScales) ? Scale{game} : *found;
-}
-
 }  // namespace
 
-std::span<const Rung> Ladder(GameId game) { return ScaleOf(game).ladder; }
+std::span<const Rung> Ladder(GameId game) {
+  if (game == kChess) return kChessLadder;
+  if (game == kXiangqi) return kXiangqiLadder;
+  return {};
+}
 
 int RungToPlay(GameId game, double rating, int turn) {
   const std::span<const Rung> ladder = Ladder(game);
   const int above = std::ranges::upper_bound(ladder, rating, {}, &Rung::rating) - ladder.begin();
   return std::clamp<int>(above - turn % 2, 0, ladder.size() - 1);
-}
-
-std::span<const PublicEngine> PublicEngines(GameId game) { return ScaleOf(game).engines; }
-
-const PublicEngine& NearestPublicEngine(GameId game, double rating) {
-  return *std::ranges::min_element(PublicEngines(game), {}, [&](const PublicEngine& engine) {
-    return std::abs(engine.rating - rating);
-  });
 }
 
 std::string ScaleRating::Text() const {

@@ -10,13 +10,13 @@
 // The fixed rating scale, on which a random mover is 0. docs/ratings.md says what it means.
 namespace twinzero {
 
-// How a network plays when it is rated: by alpha-beta with so many nodes a move, or if it is a
-// tower by MCTS with so many simulations, from random openings and under the default rules.
+// How a network plays when it is rated: by a frozen alpha-beta search with so many nodes a move, or
+// if it is a tower by MCTS with so many simulations, from random openings and under the default
+// rules. A change to the engine's own search therefore moves no rating.
 inline constexpr int kRatingNodes = 1000;
 inline constexpr int kTowerRatingNodes = 100;
 inline constexpr int kRatingOpeningPlies = 4;
-// Raised whenever a rated network would play otherwise, as after any change to the search. A league
-// keeps no games against the rungs from another version.
+// The version of those conditions, which is saved with a league's games against the rungs.
 inline constexpr int kRatingVersion = 1;
 
 // A reference player. A released rung never changes, and nor does its rating, which defines the
@@ -34,17 +34,8 @@ std::span<const Rung> Ladder(GameId game);
 // two rungs on either side of it. The game must have a ladder.
 int RungToPlay(GameId game, double rating, int turn);
 
-// An outside engine, and the rating that a network needs to play level with it at equal time.
-struct PublicEngine {
-  std::string_view name;
-  int rating;
-  int error;  // 95%.
-};
-
-// Weakest first.
-std::span<const PublicEngine> PublicEngines(GameId game);
-// The game must have a ladder.
-const PublicEngine& NearestPublicEngine(GameId game, double rating);
+// What a rating is, to follow the figure wherever it is printed.
+inline constexpr std::string_view kRatingMeaning = "Elo over a random mover, not a human rating";
 
 // A measured place on the scale.
 struct ScaleRating {

@@ -20,13 +20,17 @@ bool HoldsRun(const RunFolder& run) {
 
 // The files and folders that a run keeps for itself, whether or not they exist yet.
 std::vector<Path> OwnEntries(const RunFolder& run) {
-  return {run.config(),       run.catalogue(),    run.origin(),
-          run.start(),        run.book(),         run.lock(),
-          run.log(),          run.address(),      run.identity(),
-          run.join(),         run.live(),         run.spools(),
-          run.games(),        run.matches(),      run.networks(),
-          run.pins(),         run.set_aside(),    run.checkpoints(),
-          run.root / "slurm", run.root / "place", run.root / "dashboard-token"};
+  return {run.config(),       run.catalogue(),
+          run.origin(),       run.start(),
+          run.book(),         run.lock(),
+          run.log(),          run.address(),
+          run.identity(),     run.join(),
+          run.live(),         run.spools(),
+          run.games(),        run.matches(),
+          run.networks(),     run.pins(),
+          run.set_aside(),    run.checkpoints(),
+          run.settlement(),   run.root / "slurm",
+          run.root / "place", run.root / "dashboard-token"};
 }
 
 // The run or the spool that keeps this path for itself, judging by the folders on the way to it.

@@ -25,6 +25,7 @@ struct RunFolder {
   Path identity() const { return root / "identity"; }
   Path join() const { return root / "join"; }
   Path live() const { return root / "live"; }
+  Path settlement() const { return root / "settlement"; }
   Path spools() const { return root / "spool"; }
   Path games() const { return root / "games"; }
   Path matches() const { return root / "matches"; }

@@ -13,8 +13,9 @@ absl::StatusOr<ChosenNetwork> LoadFrom(const RunSnapshot& run, std::string_view 
     return Invalid("'", which, "' is not a generation; give best, latest or a number");
   }
   ASSIGN_OR_RETURN(auto network, run.LoadNetwork(generation));
+  const RatedPlayer* rated = run.standings.Find(generation);
   return ChosenNetwork{std::move(network), generation,
-                       generation == run.standings.best && run.standings.confirmed};
+                       rated != nullptr ? rated->rating : std::nullopt};
 }
 
 }  // namespace

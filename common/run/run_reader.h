@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "common/rating/scale.h"
 #include "engine/network/network.h"
 
 namespace twinzero {
@@ -13,8 +15,7 @@ namespace twinzero {
 struct ChosenNetwork {
   std::shared_ptr<const Network> network;
   int64_t generation = 0;
-  // Whether it is the run's best and has won that title on fresh games.
-  bool confirmed = false;
+  std::optional<ScaleRating> rating;  // If the league has rated it.
 };
 
 // `which` is "best", "latest" or a generation's number. The run may be training meanwhile.

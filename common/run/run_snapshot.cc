@@ -8,8 +8,27 @@
 #include "base/status_macros.h"
 #include "common/run/config.h"
 #include "common/run/generation.h"
+#include "common/run/league_settings.h"
+#include "common/run/settlement.h"
 
 namespace twinzero {
+namespace {
+
+absl::Status ApplySettlement(RunSnapshot& run) {
+  ASSIGN_OR_RETURN(const std::vector<int64_t> held, run.HeldGenerations());
+  run.settlement_basis = SettlementBasis(run.id(), run.league, held);
+  ASSIGN_OR_RETURN(const auto settlement, ReadSettlement(run.folder, run.settlement_basis));
+  if (!settlement) return absl::OkStatus();
+  const proto::LeagueState& saved = settlement->league();
+  ASSIGN_OR_RETURN(League league, League::Create(saved.config(), run.rules, &saved, 0));
+  if (!std::ranges::binary_search(held, 0)) league.Retire(0);
+  run.standings = league.Standings();
+  run.league = saved;
+  run.settling_games = settlement->games();
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<proto::RunConfig> ReadRunConfig(const RunFolder& folder) {
   if (!folder.Has(folder.config())) {
@@ -67,7 +86,7 @@ absl::StatusOr<RunSnapshot> RunSnapshot::Read(const Path& run, Disk& disk) {
     ASSIGN_OR_RETURN(Catalogue catalogue, Catalogue::Open(folder, /*create=*/false));
     ASSIGN_OR_RETURN(RunContents contents, RunContents::Read(folder, catalogue));
     ASSIGN_OR_RETURN(const League league,
-                     contents.OpenLeague(snapshot.config.league(), snapshot.rules, 0));
+                     contents.OpenLeague(LeagueSettingsOf(snapshot.config), snapshot.rules, 0));
     snapshot.standings = league.Standings();
     snapshot.league = league.Save();
     snapshot.rated_generations = league.KeptGenerations();
@@ -83,6 +102,7 @@ absl::StatusOr<RunSnapshot> RunSnapshot::Read(const Path& run, Disk& disk) {
         absl::StrCat(run.string(), " has not published its first network yet"));
   }
   ASSIGN_OR_RETURN(snapshot.pinned_generations, folder.List(folder.pins()));
+  RETURN_IF_ERROR(ApplySettlement(snapshot));
   return snapshot;
 }
 

@@ -45,8 +45,11 @@ struct RunSnapshot {
   GameIndex games;
   std::vector<GenerationFacts> history;  // Oldest first, and never empty.
   std::vector<InvocationFacts> invocations;
+  // These two include the games of an export's settlement (see settlement.h), while it applies.
   LeagueStandings standings;
   proto::LeagueState league;
+  uint32_t settlement_basis = 0;
+  int64_t settling_games = 0;
   std::vector<int64_t> rated_generations;  // Those whose networks the league keeps.
   std::vector<int64_t> pinned_generations;
 };

@@ -39,8 +39,8 @@ export interface Run {
   live: boolean;
   rating: number | null;
   rating_error: number | null;
-  nearest_engine: string | null;
-  nearest_engine_rating: number | null;
+  /** Whether self-play starts from a book or from Chess960 positions. */
+  other_starts: boolean;
   verdict: string;
   verdict_reason: string;
   verdict_phrase: string;

@@ -39,9 +39,17 @@ export const PHRASES = {
     "Sabit ölçekte henüz puanı yok.",
   ],
   "Rating $0 ± $1": ["等级分 $0 ± $1", "Puan $0 ± $1"],
-  "The nearest public engine is $0, at $1. A random mover is 0.": [
-    "最接近的公开引擎是 $0，等级分 $1。随机走子为 0 分。",
-    "En yakın açık motor: $0 ($1 puan). Rastgele oynayanın puanı 0'dır.",
+  "That is Elo over a random mover, not a human rating.": [
+    "这是相对随机走子的 Elo，不是人类棋手的等级分。",
+    "Bu, rastgele oynayana göre Elo'dur; insan puanı değildir.",
+  ],
+  "The rating and the openings are of the usual starting position, not of this run's own starts.": [
+    "等级分和开局均基于常规起始局面，而非此训练自己的起始局面。",
+    "Puan ve açılışlar bu eğitimin kendi başlangıçlarına değil, olağan başlangıç konumuna aittir.",
+  ],
+  "Playing games to find the strongest generation…": [
+    "正在对局，以找出最强的一代…",
+    "En güçlü nesli bulmak için oyunlar oynanıyor…",
   ],
   learning: ["正在进步", "öğreniyor"],
   "levelled off": ["趋于平稳", "duraksadı"],
@@ -93,7 +101,7 @@ export const PHRASES = {
   Generation: ["代", "Nesil"],
   "No generation has been rated yet.": ["还没有哪一代有等级分。", "Henüz hiçbir neslin puanı yok."],
   "This appears after two generations.": ["训练出两代之后显示。", "İki nesil sonra görünür."],
-  "Elo over generation 0 (95%)": ["相对第 0 代的 Elo（95%）", "0. nesle göre Elo (%95)"],
+  "Elo over generation 0": ["相对第 0 代的 Elo", "0. nesle göre Elo"],
   "Rating (95%)": ["等级分（95%）", "Puan (%95)"],
   Rating: ["等级分", "Puan"],
   "Download the champion": ["下载冠军网络", "Şampiyonu indir"],

@@ -1,6 +1,7 @@
-import { ask, call, type Discoveries, type Point, type Run } from "./api";
+import { ask, type Discoveries, type Point, type Run } from "./api";
+import { championDownload } from "./champion";
 import { Chart } from "./chart";
-import { attempt, button, card, h, note, save } from "./dom";
+import { attempt, card, h, note } from "./dom";
 import { capitalised, type Phrase, t, translated, whole } from "./language";
 import { crossTable, endingsTable, openingsTable, valuesTable, workersTable } from "./run_tables";
 import { watch } from "./run_watch";
@@ -46,7 +47,10 @@ function ratingLine(run: Run): HTMLElement {
     "p",
     { id: "rating" },
     h("strong", {}, t("Rating $0 ± $1", whole(run.rating), whole(run.rating_error ?? 0))),
-    ` ${t("The nearest public engine is $0, at $1. A random mover is 0.", run.nearest_engine ?? "", whole(run.nearest_engine_rating ?? 0))}`,
+    ` ${t("That is Elo over a random mover, not a human rating.")}`,
+    run.other_starts
+      ? ` ${t("The rating and the openings are of the usual starting position, not of this run's own starts.")}`
+      : null,
   );
 }
 
@@ -96,14 +100,15 @@ export function runPage(first: Run, leaving: AbortSignal): HTMLElement {
     refresh(workers, workersTable(run));
     refresh(cross, crossTable(run));
     const rated = run.ratings.filter((player) => player.anchor === undefined);
-    // A run that has not met the rungs has only its own scale.
     rating.draw(
       rated.map((player) => player.generation ?? 0),
       [
         {
-          label: t(run.rating === null ? "Elo over generation 0 (95%)" : "Rating (95%)"),
-          values: rated.map((player) => Math.round(player.rating ?? player.elo)),
-          errors: rated.map((player) => player.rating_error ?? player.error),
+          label: t("Rating (95%)"),
+          values: rated.map(({ rating }) =>
+            typeof rating === "number" ? Math.round(rating) : null,
+          ),
+          errors: rated.map((player) => player.rating_error ?? 0),
         },
       ],
     );
@@ -137,16 +142,11 @@ export function runPage(first: Run, leaving: AbortSignal): HTMLElement {
   watch.addEventListener("back", () => void attempt(discover), { signal: leaving });
   draw(first);
   void attempt(discover);
-  const download = button(t("Download the champion"), async () => {
-    const answer = await call("champion");
-    const name = answer.headers.get("Content-Disposition")?.split("=")[1];
-    save(name ?? "", await answer.blob());
-  });
   const wide = (element: HTMLElement) => h("div", { class: "wide" }, element);
   return h(
     "div",
     { class: "cards" },
-    h("section", { class: "card wide row" }, verdict, download),
+    h("section", { class: "card wide row" }, verdict, championDownload()),
     card(t("Rating"), rating.element),
     ...plots.map(({ title, chart }) => card(t(title), chart.element)),
     card(

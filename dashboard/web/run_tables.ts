@@ -49,7 +49,7 @@ export function crossTable(run: Run): HTMLElement {
   ]);
   return table(
     t("Cross-table"),
-    [t("Generation"), "Elo", ...names],
+    [t("Generation"), t("Elo over generation 0"), ...names],
     rows,
     t("No league games yet."),
   );

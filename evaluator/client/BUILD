@@ -3,12 +3,10 @@ load("//tools/bazel:unity.bzl", "unity_library")
 unity_library(
     name = "client",
     srcs = [
-        "assignment_player.cc",
         "evaluator.cc",
         "network_cache.cc",
     ],
     hdrs = [
-        "assignment_player.h",
         "evaluator.h",
         "network_cache.h",
     ],
@@ -16,10 +14,8 @@ unity_library(
     deps = [
         ":duty_cycle",
         "//base/posix:subprocess",
-        "//common/rating/league",
         "//common/rpc:trainer_client",
-        "//evaluator/match:tournament",
-        "//evaluator/players",
+        "//evaluator/league",
     ],
 )
 

@@ -25,8 +25,10 @@ class DutyCycle {
     return std::max(rested_at_ - clock_.Now(), absl::ZeroDuration());
   }
 
-  void BeginAssignment(bool urgent) {
+  // No rest is owed for an urgent assignment, or for the first `free` of any other's play.
+  void BeginAssignment(bool urgent, absl::Duration free = {}) {
     urgent_ = urgent;
+    free_ = free;
     begun_ = resumed_ = clock_.Now();
     played_ = absl::ZeroDuration();
   }
@@ -36,8 +38,9 @@ class DutyCycle {
 
   void BeforeMove() {
     played_ += clock_.Now() - resumed_;
-    const absl::Time due = begun_ + kUnbrokenPlay +
-                           (played_ - kUnbrokenPlay) / std::max(duty_, kLeastDutyWhilePlaying);
+    const absl::Duration unbroken = std::max(kUnbrokenPlay, free_);
+    const absl::Time due =
+        begun_ + unbroken + (played_ - unbroken) / std::max(duty_, kLeastDutyWhilePlaying);
     if (!urgent_ && due - clock_.Now() > absl::Milliseconds(100)) {
       slot_.Return(ComputeSlot::kEvaluator);
       clock_.SleepUnless(stop_, due - clock_.Now());
@@ -48,7 +51,7 @@ class DutyCycle {
 
   void EndAssignment() {
     slot_.Return(ComputeSlot::kEvaluator);
-    if (!urgent_) rested_at_ = begun_ + (played_ + (clock_.Now() - resumed_)) / duty_;
+    if (!urgent_) rested_at_ = begun_ + (played_ + (clock_.Now() - resumed_) - free_) / duty_;
   }
 
  private:
@@ -57,6 +60,7 @@ class DutyCycle {
   Clock& clock_;
   const StopCheck stop_;
   bool urgent_ = false;
+  absl::Duration free_;
   absl::Time begun_, resumed_;
   absl::Time rested_at_ = absl::InfinitePast();
   absl::Duration played_;  // In this assignment, until `resumed_`.

@@ -91,7 +91,6 @@ class EvaluatorThread {
   absl::Status Step() {
     proto::AssignmentRequest request;
     for (const auto& [name, spec] : settings_.anchors) request.add_anchors(name);
-    request.set_rating_version(kRatingVersion);
     request.set_core_seconds(meter_.TakeSeconds());
     const absl::Duration rest = duty_.RestLeft();
     request.set_urgent_only(rest > absl::ZeroDuration());
@@ -109,7 +108,7 @@ class EvaluatorThread {
     RETURN_IF_ERROR(player_->Prepare(assignment));
     proto::MatchReport report;
     report.set_assignment_id(assignment.id());
-    duty_.BeginAssignment(assignment.urgent());
+    duty_.BeginAssignment(assignment.urgent(), absl::Seconds(assignment.rest_free_seconds()));
     const absl::Cleanup end = [&] { duty_.EndAssignment(); };
     // Players ask this all through their searches, on this thread.
     const StopCheck stop = [&] {
@@ -124,14 +123,6 @@ class EvaluatorThread {
         // No game of a rung is ever stored in a run.
         if (player_->against_rung() || report.ByteSizeLong() > kMaxPgnBytes) break;
         ASSIGN_OR_RETURN(*report.add_games(), player_->Pgn(pair, game));
-      }
-      for (const PlayedGame& game : pair.games) {
-        if (!game.culprit) continue;
-        // A generation forfeits only if its device fails, which says nothing of its strength.
-        if (assignment.first().anchor().empty() && assignment.second().anchor().empty()) {
-          return absl::AbortedError(game.explanation);
-        }
-        LOG_EVERY_N_SEC(WARNING, 60) << "A league game was forfeited: " << game.explanation;
       }
     }
     return report;

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/posix/file.h"
 #include "common/rpc/trainer_client.h"
-#include "evaluator/client/assignment_player.h"
+#include "evaluator/league/assignment_player.h"
 
 namespace twinzero {
 

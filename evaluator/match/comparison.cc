@@ -26,15 +26,16 @@ double CostOf(const RunSnapshot& run, const GenerationFacts& facts) {
   return run.origin.own().branch_core_seconds() + facts.core_seconds;
 }
 
-// The kept generation whose cost is nearest to `core_seconds`.
+// The generation, kept or pinned, whose cost is nearest to `core_seconds`.
 absl::StatusOr<GenerationFacts> GenerationAt(const RunSnapshot& run, double core_seconds) {
   std::optional<GenerationFacts> nearest;
   const auto distance = [&](const GenerationFacts& facts) {
     return std::abs(CostOf(run, facts) - core_seconds);
   };
+  ASSIGN_OR_RETURN(const std::vector<int64_t> held, run.HeldGenerations());
   for (const GenerationFacts& facts : run.history) {
     if ((!nearest || distance(facts) < distance(*nearest)) &&
-        Exists(run.folder.network(facts.generation)))
+        std::ranges::binary_search(held, facts.generation))
       nearest = facts;
   }
   if (!nearest) return Invalid(run.folder.root.string(), " holds no network");
@@ -80,7 +81,9 @@ absl::StatusOr<MatchPlan> PlanComparison(const ComparisonOptions& options,
             ? MoveLimits{.move_time = absl::Milliseconds(*options.move_milliseconds)}
             : MoveLimits{.nodes = options.nodes};
     player.backend = context.backend;
-    ASSIGN_OR_RETURN(player.network, Network::Load(runs[index].folder.network(chosen.generation)));
+    ASSIGN_OR_RETURN(player.network, runs[index].LoadNetwork(chosen.generation));
+    player.search.kind = options.search;
+    report.runs[index].search = *player.Search();
   }
   return plan;
 }
@@ -128,14 +131,19 @@ absl::StatusOr<ComparisonReport> CompareRuns(const ComparisonOptions& options,
 }
 
 std::string ComparisonReport::Text() const {
-  std::string text = "Rating   95%   Elo   95%  Generation  Core-seconds  Run\n";
+  std::string text = "Rating   95%   Elo   95%  Generation  Core-seconds  Search     Run\n";
   for (int index = 0; index < std::ssize(runs); ++index) {
     const Run& run = runs[index];
     text += run.rating ? absl::StrFormat("%6.0f %5.0f ", run.rating->rating, run.rating->error)
                        : "     -     - ";
-    absl::StrAppendFormat(&text, "%+5.0f %5.0f %11d %13.0f  %s\n", ratings->Elo(index),
-                          ratings->Error(index), run.generation, run.core_seconds, run.folder);
+    absl::StrAppendFormat(&text, "%+5.0f %5.0f %11d %13.0f  %-9s  %s\n", ratings->Elo(index),
+                          ratings->Error(index), run.generation, run.core_seconds,
+                          SearchName(run.search), run.folder);
   }
+  absl::StrAppend(&text, "The rating is ", kRatingMeaning,
+                  ". Elo is the lead over the first run\n"
+                  "in the games between these runs, which tell them apart more surely than their "
+                  "ratings do.\n");
   const std::string& baseline = runs[0].group;
   for (const auto& [name, lead] : LeadsOf(*this)) {
     absl::StrAppendFormat(
@@ -154,6 +162,7 @@ std::string ComparisonReport::Json() const {
                             {"group", run.group},
                             {"generation", run.generation},
                             {"core_seconds", run.core_seconds},
+                            {"search", SearchName(run.search)},
                             {"elo", ratings->Elo(index)},
                             {"elo_error", ratings->Error(index)},
                             {"rating", run.rating ? Object(run.rating->rating) : Object()},

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "common/rating/scale.h"
 #include "common/rating/statistics/bradley_terry.h"
+#include "engine/play/search_choice.h"
 #include "evaluator/match/context.h"
 
 namespace twinzero {
@@ -19,6 +20,7 @@ struct ComparisonOptions {
   int games = 200;                     // Between each two runs, and of each against the rungs.
   int64_t nodes = 400;
   std::optional<int> move_milliseconds;  // Replaces `nodes`.
+  SearchKind search = SearchKind::kAuto;
   int concurrency = 1;
 };
 
@@ -28,6 +30,7 @@ struct ComparisonReport {
     std::string folder;
     int64_t generation = 0;  // The one that played.
     double core_seconds = 0;
+    SearchKind search = SearchKind::kAuto;  // By which it played the other runs.
     std::optional<ScaleRating> rating = {};
   };
 

@@ -140,7 +140,7 @@ absl::StatusOr<MatchReport> PlayMatch(const MatchOptions& options, const MatchCo
     RETURN_IF_ERROR(journal.Append(summary, pgn));
     report.standings.Add(summary);
     if (!options.quiet) context.progress(ProgressText(report, scheduled, game));
-    return !report.Decided();
+    return !report.Complete();
   };
   context.on_start();
   const Stopwatch stopwatch;

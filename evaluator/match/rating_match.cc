@@ -6,22 +6,22 @@
 #include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status_macros.h"
-#include "common/rating/statistics/rung_beliefs.h"
+#include "common/rating/statistics/bradley_terry.h"
 #include "evaluator/match/runner.h"
 
 namespace twinzero {
 namespace {
 
 ScaleRating FitRating(GameId game, const std::map<int, PairCounts>& results) {
-  const int player = Ladder(game).size();
-  std::vector<Belief> beliefs = RungBeliefs(game);
   // Too vague to matter, but for keeping the first few results finite.
-  beliefs.push_back({player, 0, Ladder(game).back().rating / 2.0, 1000});
+  const Belief vague[] = {{1, 0, Ladder(game).back().rating / 2.0, 1000}};
   std::vector<Pairing> pairings;
   pairings.reserve(results.size());
-  for (const auto& [rung, pairs] : results) pairings.push_back({player, rung, pairs});
-  const Ratings ratings = FitRatings(player + 1, pairings, beliefs);
-  return {ratings.Elo(player), ratings.Error(player)};
+  for (const auto& [rung, pairs] : results) {
+    pairings.push_back({1, 0, pairs, static_cast<double>(Ladder(game)[rung].rating)});
+  }
+  const Ratings ratings = FitRatings(2, pairings, vague);
+  return {ratings.Elo(1), ratings.Error(1)};
 }
 
 }  // namespace
@@ -30,10 +30,9 @@ PlayerSpec RatedSpec(std::shared_ptr<const Network> network,
                      std::shared_ptr<TowerBackend> backend) {
   const bool tower = network->tower() != nullptr;
   PlayerSpec spec;
-  spec.kind = PlayerSpec::Kind::kNetwork;
+  spec.kind = tower ? PlayerSpec::Kind::kNetwork : PlayerSpec::Kind::kRated;
   spec.settings = {.name = "the network",
                    .limits = {.nodes = tower ? kTowerRatingNodes : kRatingNodes}};
-  spec.search.kind = tower ? SearchKind::kMcts : SearchKind::kAlphaBeta;
   spec.network = std::move(network);
   spec.backend = std::move(backend);
   return spec;

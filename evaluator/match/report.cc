@@ -20,9 +20,12 @@ std::string TallyText(const Tally& tally) {
                          100 * tally.Score());
 }
 
-std::string NameAndLimits(const PlayerSettings& settings) {
+std::string NameAndLimits(const PlayerSpec& player) {
+  const PlayerSettings& settings = player.settings;
   if (!settings.limits.any()) return settings.name;
-  return absl::StrCat(settings.name, " (", settings.limits.Text(), ")");
+  const std::optional<SearchKind> search = player.Search();
+  return absl::StrCat(settings.name, " (", settings.limits.Text(),
+                      search ? absl::StrCat(", search=", SearchName(*search)) : "", ")");
 }
 
 std::string HeadToHead(const MatchReport& report) {
@@ -35,11 +38,10 @@ std::string HeadToHead(const MatchReport& report) {
       "Elo         %+.1f +/- %.1f (95%%: %+.1f to %+.1f)\n"
       "Normalised  %+.1f +/- %.1f\n"
       "LOS         %.1f%%\n",
-      NameAndLimits(report.plan.players[0].settings),
-      NameAndLimits(report.plan.players[1].settings), report.standings.games(),
-      TallyText(report.standings.tally(0)), absl::StrJoin(pairs.counts, ","), estimate.elo,
-      estimate.error, estimate.lower, estimate.upper, estimate.normalised_elo,
-      estimate.normalised_error, 100 * estimate.los);
+      NameAndLimits(report.plan.players[0]), NameAndLimits(report.plan.players[1]),
+      report.standings.games(), TallyText(report.standings.tally(0)),
+      absl::StrJoin(pairs.counts, ","), estimate.elo, estimate.error, estimate.lower,
+      estimate.upper, estimate.normalised_elo, estimate.normalised_error, 100 * estimate.los);
   if (!report.sprt) return text;
   const SprtResult test = report.Test();
   absl::StrAppendFormat(
@@ -63,7 +65,7 @@ std::string Table(const MatchReport& report) {
     const Tally& tally = standings.entrants()[player].tally;
     absl::StrAppendFormat(&text, "%4d %+8.1f %8.1f %6d  %-28s %s\n", ++rank, ratings.Elo(player),
                           ratings.Error(player), tally.games(), TallyText(tally),
-                          NameAndLimits(report.plan.players[player].settings));
+                          NameAndLimits(report.plan.players[player]));
   }
   absl::StrAppend(&text, "Ratings and their 95% errors are relative to ", report.Name(0), ".\n\n");
   int index = 0;
@@ -100,11 +102,15 @@ std::string MatchReport::Text() const {
     if (faults.empty()) continue;
     absl::StrAppend(&text, "Faults      ", Name(player), ": ", CountsText(faults), "\n");
   }
-  absl::StrAppend(&text, "Duplicates  ", standings.duplicates(),
-                  standings.duplicates() > 0
-                      ? " (games that repeat an earlier one; the figures look surer than they are)"
-                      : "",
-                  "\n");
+  absl::StrAppend(&text, "Duplicates  ", standings.duplicates());
+  if (standings.duplicates() > 0) {
+    absl::StrAppend(&text, " games repeat an earlier one; the statistics leave out the ",
+                    standings.repeated_pairs(), " pairs in which both do");
+  }
+  text += "\n";
+  if (Exhausted()) {
+    text += "The test stopped undecided because its games only repeat. Give it more openings.\n";
+  }
   return text;
 }
 

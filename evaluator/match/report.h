@@ -22,7 +22,12 @@ struct MatchReport {
   // Requires `sprt`.
   SprtResult Test() const { return EvaluateSprt(standings.pairings()[0].pairs, *sprt); }
   bool Decided() const { return sprt && Test().verdict != SprtVerdict::kContinue; }
-  bool Complete() const { return standings.games() >= plan.games() || Decided(); }
+  // Whether a sequential test has been through all its openings again without one new game, so that
+  // it could never be decided.
+  bool Exhausted() const {
+    return sprt && standings.repeated_pairs_in_a_row() >= std::ssize(plan.openings);
+  }
+  bool Complete() const { return standings.games() >= plan.games() || Decided() || Exhausted(); }
   const std::string& Name(int player) const { return plan.players[player].settings.name; }
 
   // One line on how a head-to-head match stands.

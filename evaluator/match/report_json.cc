@@ -54,6 +54,7 @@ std::string MatchReport::Json() const {
   if (plan.players.size() == 2) AddPairing(standings, 0, json);
   if (sprt) AddTest(*sprt, Test(), json["sprt"]);
   json["duplicate_games"] = standings.duplicates();
+  json["repeated_pairs"] = standings.repeated_pairs();
   json["reasons"] = standings.reasons();
   json["plies"] = standings.plies();
   json["seconds"] = absl::ToDoubleSeconds(elapsed);
@@ -63,6 +64,8 @@ std::string MatchReport::Json() const {
     Object& object = json["players"].emplace_back();
     object["name"] = Name(player);
     object["limits"] = plan.players[player].settings.limits.Text();
+    const std::optional<SearchKind> search = plan.players[player].Search();
+    object["search"] = search ? Object(SearchName(*search)) : Object();
     AddTally(standings.entrants()[player].tally, object);
     object["rating"] = ratings.Elo(player);
     object["rating_error"] = ratings.Error(player);

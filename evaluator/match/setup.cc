@@ -162,8 +162,7 @@ absl::Status AddPlayerSettings(const PlayerSpec& player, const std::string& pref
   if (settings.chase_is_draw) resume[prefix + "chase"] = "draw";
   if (player.network != nullptr) {
     resume[prefix + "network"] = BytesChecksum(player.network->Serialise());
-    const SearchKind search =
-        player.search.Resolve(*player.network, settings.limits.nodes, settings.limits.depth);
+    const SearchKind search = *player.Search();
     // Files from before there was a choice of search name none, and mean MCTS.
     if (search != SearchKind::kMcts) resume[prefix + "search"] = SearchName(search);
     for (const SearchConstant& constant : AllSearchConstants()) {

@@ -28,7 +28,15 @@ void Standings::Add(const GameSummary& game) {
   const int half_points = return_game ? 2 - game.first_half_points : game.first_half_points;
   tallies_[scheduled.pairing].Add(half_points);
   pair_half_points_ += half_points;
-  if (return_game) pairings_[scheduled.pairing].pairs.Add(std::exchange(pair_half_points_, 0));
+  if (!return_game) {
+    pair_fingerprint_ = game.fingerprint;
+    return;
+  }
+  const int pair_half_points = std::exchange(pair_half_points_, 0);
+  const bool is_new =
+      distinct_pairs_.emplace(scheduled.pairing, pair_fingerprint_, game.fingerprint).second;
+  if (is_new) pairings_[scheduled.pairing].pairs.Add(pair_half_points);
+  repeated_pairs_in_a_row_ = is_new ? 0 : repeated_pairs_in_a_row_ + 1;
 }
 
 }  // namespace twinzero

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -56,10 +57,15 @@ class Standings {
   int64_t plies() const { return plies_; }
   // Games that repeat, move for move, an earlier one between the same two players.
   int64_t duplicates() const { return games_ - std::ssize(distinct_); }
+  // Pairs in which both games repeat those of an earlier pair. They are no evidence, so they are
+  // left out of pairings().
+  int64_t repeated_pairs() const { return games_ / 2 - std::ssize(distinct_pairs_); }
+  // How many of the latest pairs were all such repeats.
+  int64_t repeated_pairs_in_a_row() const { return repeated_pairs_in_a_row_; }
   const ReasonCounts& reasons() const { return reasons_; }
   const std::vector<Entrant>& entrants() const { return entrants_; }
   // Both are in the schedule's order and from the first player's side. Only the tally counts a game
-  // whose pair is unfinished.
+  // whose pair is unfinished or repeated.
   const std::vector<Pairing>& pairings() const { return pairings_; }
   const Tally& tally(int pairing) const { return tallies_[pairing]; }
 
@@ -69,6 +75,9 @@ class Standings {
   int64_t plies_ = 0;
   int pair_half_points_ = 0;  // So far in the current pair.
   absl::flat_hash_set<std::pair<int, uint64_t>> distinct_;
+  uint64_t pair_fingerprint_ = 0;  // Of the current pair's first game.
+  absl::flat_hash_set<std::tuple<int, uint64_t, uint64_t>> distinct_pairs_;
+  int64_t repeated_pairs_in_a_row_ = 0;
   ReasonCounts reasons_;
   std::vector<Entrant> entrants_;
   std::vector<Pairing> pairings_;

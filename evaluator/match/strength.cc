@@ -9,6 +9,7 @@
 #include "base/stopwatch.h"
 #include "common/run/run_reader.h"
 #include "evaluator/match/setup.h"
+#include "evaluator/players/network_player.h"
 
 namespace twinzero {
 
@@ -51,17 +52,16 @@ absl::StatusOr<StrengthReport> MeasureStrength(const StrengthOptions& options,
 
 std::string StrengthReport::Text() const {
   const GameId game = network->rules().game;
-  const PublicEngine& nearest = NearestPublicEngine(game, result.rating.rating);
   std::string text = absl::StrFormat(
-      "Rating %s (95%%) in %s%s, where a random mover is 0.\n"
-      "The nearest public engine is %s, at %d ±%d.\n",
-      result.rating.Text(), game.name(),
-      generation ? absl::StrCat(" for generation ", *generation) : "", nearest.name, nearest.rating,
-      nearest.error);
-  if (network->tower() != nullptr) {
-    absl::StrAppend(&text, "A tower is rated at ", kTowerRatingNodes,
-                    " simulations a move, so its strength at equal time depends on its device.\n");
-  }
+      "Rating %s (95%%) in %s%s: %s.\n", result.rating.Text(), game.name(),
+      generation ? absl::StrCat(" for generation ", *generation) : "", kRatingMeaning);
+  absl::StrAppend(&text, "It played from the usual starting position, ",
+                  network->tower() != nullptr
+                      ? absl::StrCat("by MCTS (mcts) at ", kTowerRatingNodes,
+                                     " simulations a move.\n"
+                                     "A tower's strength at equal time depends on its device.\n")
+                      : absl::StrCat("by the scale's frozen alpha-beta search (alphabeta) at ",
+                                     kRatingNodes, " nodes a move.\n"));
   text += "\nRung  Rating  Games  Score\n";
   for (const auto& [rung, pairs] : result.pairs) {
     absl::StrAppendFormat(&text, "%4d %7d %6d %5.0f%%\n", rung, Ladder(game)[rung].rating,
@@ -72,13 +72,14 @@ std::string StrengthReport::Text() const {
 
 std::string StrengthReport::Json() const {
   const GameId game = network->rules().game;
-  const PublicEngine& nearest = NearestPublicEngine(game, result.rating.rating);
   nlohmann::ordered_json object = {{"rating", result.rating.rating},
                                    {"rating_error", result.rating.error},
                                    {"game", game.name()},
-                                   {"nearest_engine", nearest.name},
-                                   {"nearest_engine_rating", nearest.rating},
-                                   {"nearest_engine_error", nearest.error},
+                                   {"search", SearchName(PlayingSearch({}, *network))},
+                                   {"nearest_engine", nullptr},
+                                   {"nearest_engine_rating", nullptr},
+                                   {"nearest_engine_error", nullptr},
+                                   {"public_engines", nlohmann::ordered_json::array()},
                                    {"games", result.games},
                                    {"seconds", absl::ToDoubleSeconds(elapsed)}};
   if (generation) object["generation"] = *generation;
@@ -87,10 +88,6 @@ std::string StrengthReport::Json() const {
                                {"rating", Ladder(game)[rung].rating},
                                {"games", 2 * pairs.pairs()},
                                {"score", pairs.Score()}});
-  }
-  for (const PublicEngine& engine : PublicEngines(game)) {
-    object["public_engines"].push_back(
-        {{"name", engine.name}, {"rating", engine.rating}, {"error", engine.error}});
   }
   return object.dump() + "\n";
 }

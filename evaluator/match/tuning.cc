@@ -27,6 +27,20 @@ absl::StatusOr<MatchOptions> SelfMatchOptions(const TuningOptions& options) {
   return match;
 }
 
+// Unless the player names its search, that is the one which has the first constant to be tuned, or
+// else the one that plays.
+SearchKind SearchToTune(const PlayerSpec& player, const TuningOptions& options) {
+  if (player.search.kind != SearchKind::kAuto || player.network->tower() != nullptr) {
+    return *player.Search();
+  }
+  if (!options.constants.empty()) {
+    if (const auto constant = FindSearchConstant(options.constants[0]); constant.ok()) {
+      return (*constant)->search;
+    }
+  }
+  return *player.Search();
+}
+
 absl::StatusOr<std::vector<const SearchConstant*>> TunedConstants(
     const std::vector<std::string>& names, SearchKind search) {
   for (const std::string& name : names) {
@@ -44,6 +58,26 @@ absl::StatusOr<std::vector<const SearchConstant*>> TunedConstants(
   return tuned;
 }
 
+struct Tuning {
+  SearchKind search;
+  std::vector<const SearchConstant*> constants;
+  ResumeSettings settings;
+};
+
+absl::StatusOr<Tuning> PlanTuning(const TuningOptions& options, const MatchOptions& match,
+                                  MatchSetup setup, SearchKind search) {
+  for (PlayerSpec& player : setup.plan.players) player.search.kind = search;
+  ASSIGN_OR_RETURN(auto constants, TunedConstants(options.constants, search));
+  // The steps and the gains depend on the number of games, so that may not change either.
+  ASSIGN_OR_RETURN(ResumeSettings settings, ResumeSettingsOf(match, setup));
+  settings["--games"] = absl::StrCat(setup.plan.games());
+  settings["--rate"] = absl::StrCat(options.rate);
+  for (const SearchConstant* constant : constants) {
+    settings[absl::StrCat("the tuning step of ", constant->name)] = absl::StrCat(constant->step);
+  }
+  return Tuning{search, std::move(constants), std::move(settings)};
+}
+
 }  // namespace
 
 absl::StatusOr<TuningReport> TuneSearch(const TuningOptions& options, const MatchContext& context) {
@@ -52,16 +86,24 @@ absl::StatusOr<TuningReport> TuneSearch(const TuningOptions& options, const Matc
   MatchPlan& plan = setup.plan;
   // A live run may have published another network between the two loadings.
   plan.players[1].network = plan.players[0].network;
-  // Under `auto`, changing a constant could change the search.
-  for (PlayerSpec& player : plan.players) {
-    if (player.search.kind != SearchKind::kAuto) continue;
-    const MoveLimits& limits = player.settings.limits;
-    player.search.kind = player.search.Resolve(*player.network, limits.nodes, limits.depth);
+  ASSIGN_OR_RETURN(Tuning tuning,
+                   PlanTuning(options, match, setup, SearchToTune(plan.players[0], options)));
+  // As with a match, a tuning that began with MCTS goes on with it.
+  absl::StatusOr<Tuning> by_mcts = tuning;
+  if (plan.players[0].search.kind == SearchKind::kAuto) {
+    by_mcts = PlanTuning(options, match, setup, SearchKind::kMcts);
   }
+  std::vector<GameSummary> resumed;
+  ASSIGN_OR_RETURN(Journal journal, Journal::Open(
+                                        match.resume, "", tuning.settings,
+                                        [&](const GameSummary& game) { resumed.push_back(game); },
+                                        by_mcts.value_or(tuning).settings));
+  if (journal.has_older_settings()) tuning = *std::move(by_mcts);
+  for (PlayerSpec& player : plan.players) player.search.kind = tuning.search;
 
   TuningReport report;
   report.start = plan.players[0].search;
-  ASSIGN_OR_RETURN(report.tuned, TunedConstants(options.constants, report.start.kind));
+  report.tuned = tuning.constants;
   Spsa spsa(
       {.tuned = report.tuned, .rounds = plan.rounds, .rate = options.rate, .seed = plan.play.seed},
       report.start.constants);
@@ -70,15 +112,7 @@ absl::StatusOr<TuningReport> TuneSearch(const TuningOptions& options, const Matc
     const bool first = report.games % 2 == 0;
     spsa.Learn(report.games++ / 2, first ? game.first_half_points : 2 - game.first_half_points);
   };
-
-  // The steps and the gains depend on the number of games, so that may not change either.
-  ASSIGN_OR_RETURN(ResumeSettings settings, ResumeSettingsOf(match, setup));
-  settings["--games"] = absl::StrCat(plan.games());
-  settings["--rate"] = absl::StrCat(options.rate);
-  for (const SearchConstant* constant : report.tuned) {
-    settings[absl::StrCat("the tuning step of ", constant->name)] = absl::StrCat(constant->step);
-  }
-  ASSIGN_OR_RETURN(Journal journal, Journal::Open(match.resume, "", settings, learn));
+  std::ranges::for_each(resumed, learn);
   if (report.games > 0) context.progress(absl::StrCat("Resuming after ", report.games, " games\n"));
 
   plan.vary = [&](int64_t round, int player, PlayerSpec& spec) {

@@ -6,6 +6,7 @@ unity_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//:front_ends",
+        "//dashboard:__pkg__",
         "//evaluator:__subpackages__",
     ],
     deps = [

@@ -91,13 +91,13 @@ absl::StatusOr<std::unique_ptr<Player>> MakeNetworkPlayer(std::shared_ptr<const 
                                                           const SearchChoice& search,
                                                           std::shared_ptr<TowerBackend> backend) {
   const MoveLimits& limits = settings.limits;
-  const SearchKind kind = search.Resolve(*network, limits.nodes, limits.depth);
+  const SearchKind kind = PlayingSearch(search, *network);
   if (search.kind == SearchKind::kAlphaBeta && kind != search.kind) {
     return Invalid("it is a tower, which only search=mcts can play");
   }
-  if (!limits.any() || (limits.depth > 0 && search.kind != SearchKind::kAlphaBeta)) {
+  if (!limits.any() || (limits.depth > 0 && kind != SearchKind::kAlphaBeta)) {
     return Invalid(
-        "a network is limited by nodes, movetime or tc, and by depth only with search=alphabeta");
+        "a network is limited by nodes, movetime or tc, and by depth only under alpha-beta");
   }
   ASSIGN_OR_RETURN(
       std::unique_ptr<Searcher> searcher,

@@ -17,6 +17,7 @@
 #include "evaluator/players/engine_player.h"
 #include "evaluator/players/network_player.h"
 #include "evaluator/players/random_player.h"
+#include "evaluator/players/rated_player.h"
 #include "evaluator/players/rung_player.h"
 
 namespace twinzero {
@@ -184,6 +185,7 @@ absl::StatusOr<std::unique_ptr<Player>> MakePlayerOfKind(const PlayerSpec& spec,
                                                          const GameStart& start) {
   if (spec.kind == Kind::kRandom) return MakeRandomPlayer(spec.settings);
   if (spec.kind == Kind::kRung) return MakeRungPlayer(rules.game, spec.rung, spec.settings);
+  if (spec.kind == Kind::kRated) return MakeRatedPlayer(spec.network, spec.settings);
   if (spec.kind == Kind::kEngine) return MakeEnginePlayer(rules, spec.engine, spec.settings, start);
   std::shared_ptr<const Network> network = spec.network;
   if (network == nullptr) {
@@ -197,6 +199,11 @@ absl::StatusOr<std::unique_ptr<Player>> MakePlayerOfKind(const PlayerSpec& spec,
 }
 
 }  // namespace
+
+std::optional<SearchKind> PlayerSpec::Search() const {
+  if (network == nullptr) return std::nullopt;
+  return PlayingSearch(search, *network);
+}
 
 absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text, const PlayerSettings& defaults) {
   const std::vector<std::string> fields = SplitFields(text);

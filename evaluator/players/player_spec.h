@@ -15,7 +15,10 @@ namespace twinzero {
 
 // A description from which any number of like players can be made.
 struct PlayerSpec {
-  enum class Kind { kRandom, kNetwork, kRun, kEngine, kRung };
+  enum class Kind { kRandom, kNetwork, kRun, kEngine, kRung, kRated };
+
+  // The search of a player whose network has been loaded; empty for any other player.
+  std::optional<SearchKind> Search() const;
 
   Kind kind = Kind::kRandom;
   PlayerSettings settings;

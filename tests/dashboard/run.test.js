@@ -41,7 +41,7 @@ browserTest("a live run is shown, and its games replayed and saved", async (page
   try {
     await shows(page, "[aria-label=Workers]", MARKUP);
     await shows(page, "[aria-label=Cross-table]", /\d\/\d/);
-    await shows(page, "#rating", /Rating .*\d ± \d+ The nearest public engine is \w/);
+    await shows(page, "#rating", /Rating .*\d ± \d+ That is Elo over a random mover/);
     while (!(await (await fetch(`${url}api/run`)).json()).history.at(-1)?.held_out_value_loss)
       await page.waitForTimeout(500);
   } finally {

@@ -25,6 +25,7 @@ unity_test(
     data = [
         ":faulty_disk.so",
         "//engine/protocol:twinzero-engine",
+        "//networks",
         "//tests/data/stored",
         "//tools/cli:twinzero",
     ],

@@ -71,8 +71,9 @@ TEST_F(Outputs, AnInputOrAnotherOutputIsRefused) {
 }
 
 TEST_F(Outputs, AFullDiskLeavesTheOldResult) {
-  for (const char* command : {"samples --run run --out old", "samples --run run --to npz --out old",
-                              "export --run run --out old", "fit --run run --out old"}) {
+  for (const char* command :
+       {"samples --run run --out old", "samples --run run --to npz --out old",
+        "export --run run --generation latest --out old", "fit --run run --out old"}) {
     ExpectFailureThatChangesNothing(absl::StrCat("trap '' XFSZ; ulimit -f 1; $tz ", command),
                                     "File too large");
   }

@@ -115,7 +115,8 @@ TEST(Pipeline, RunsOfAFixedSizeCanBeComparedAndMeasured) {
   const Json strength = Json::parse(
       Call({"strength", first.folder + "@0", "--error", "200", "--json", "--quiet"}).output);
   EXPECT_LE(strength.at("rating_error"), 200);
-  EXPECT_LT(strength.at("rating"), strength.at("nearest_engine_rating"));
+  EXPECT_LT(strength.at("rating"), 1500);
+  EXPECT_EQ(strength.at("search"), "alphabeta");
   EXPECT_EQ(strength.at("generation"), 0);
 
   const Path folder = FreshFolder() / "engine";
@@ -131,6 +132,8 @@ TEST(Pipeline, RunsOfAFixedSizeCanBeComparedAndMeasured) {
       Call({"export", "--run", first.folder, "--folder", folder, "--system", "windows"});
   EXPECT_TRUE(!missing.ok && absl::StrContains(missing.output, "tools/build-engine windows /"));
   EXPECT_TRUE(absl::StrContains(Must(ReadFile(folder / "TRAINING.txt", 1 << 20)), "seed: 7"));
+  EXPECT_TRUE(
+      absl::StrContains(Must(ReadFile(folder / "TRAINING.txt", 1 << 20)), "not a human rating"));
   const Json speeds = Json::parse(
       Call({"bench", "--net", folder / "network.safetensors", "--seconds", "0", "--json"}).output);
   EXPECT_GT(speeds.at("simulations"), 0);

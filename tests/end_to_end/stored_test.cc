@@ -6,9 +6,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "common/rating/league/league.h"
 #include "common/run/ancestry.h"
 #include "common/run/match_log.h"
 #include "common/run/origin.h"
+#include "common/run/settlement.h"
 #include "engine/network/evaluate.h"
 #include "engine/rules/games.h"
 #include "tests/end_to_end/stored_files.h"
@@ -45,12 +47,12 @@ TEST(Stored, EachRunOpensWhole) {
     const Path folder = Unpack(version), run = folder / "run";
     const Json status = StatusOf(run);
     Json expected = Json::parse(Must(ReadFile(folder / "status.json", 1 << 20)));
-    // The release that stored this one named a best generation that had played no game.
-    if (version == std::string_view("v2")) expected["best_generation"] = 6;
-    // Objects may gain members. A path that ends in "-" would add to an array.
+    // Objects may gain members, and estimates may improve, but what was played stays as it was. A
+    // path that ends in "-" would add to an array.
     for (const Json& change : Json::diff(expected, status)) {
-      EXPECT_TRUE(change.at("op") == "add" && !change.at("path").get<std::string>().ends_with('-'))
-          << change;
+      const Path key = Path(change.at("path").get<std::string>()).filename();
+      const bool estimate = key == "elo" || key == "error" || key == "error_to_best";
+      EXPECT_TRUE(change.at("op") == "add" ? key != "-" : estimate) << change;
     }
     const Finished verified = Call({"verify", "--run", run});
     EXPECT_TRUE(verified.ok) << verified.output;
@@ -70,7 +72,14 @@ TEST(Stored, ATowersRunKeepsItsHistoryAndLeagueGamesAndResumes) {
       absl::StrSplit(Must(ReadFile(folder / "status.csv", 1 << 20)), '\n');
   ASSERT_EQ(rows.size(), stored.size());
   for (size_t row = 0; row < rows.size(); ++row) {
-    EXPECT_TRUE((rows[row] + ",").starts_with(stored[row] + ",")) << rows[row];
+    const std::vector<std::string> now = absl::StrSplit(rows[row], ',');
+    const std::vector<std::string> then = absl::StrSplit(stored[row], ',');
+    ASSERT_GE(now.size(), then.size());
+    for (size_t column = 0; column < then.size(); ++column) {
+      // The Elo and its error are estimated afresh from the games.
+      if (column == 8 || column == 9) continue;
+      EXPECT_EQ(now[column], then[column]) << rows[row];
+    }
   }
   const Json before = StatusOf(run);
   EXPECT_EQ(Must(ReadMatchGames({run}, 0, 1000)).size(), before.at("league_games"));
@@ -108,6 +117,27 @@ TEST(Stored, ARunFromBeforeTheFixedScaleGetsARatingWhenResumed) {
     EXPECT_TRUE(Succeeds(*trainer));
     EXPECT_GT(StatusOf(run).at("rating_error"), 0);
   }
+}
+
+TEST(Stored, ALeagueKeepsItsGamesAndTheMeaningOfItsRating) {
+  proto::LeagueState saved;
+  ASSERT_TRUE(saved.ParseFromString(Must(ReadFile("tests/data/stored/v1/league", 1 << 20))));
+  const LeagueStandings standings = Must(League::Create(saved.config(), {}, &saved, 1)).Standings();
+  EXPECT_EQ(standings.games, saved.games());
+  EXPECT_EQ(standings.ladder_games, saved.ladder().games());
+  EXPECT_EQ(standings.best, 93);
+  // The release that stored it said 2411 ±193.
+  EXPECT_NEAR(standings.rating.value().rating, 2411, 100);
+}
+
+TEST(Stored, ASettlementOpens) {
+  const RunFolder folder = {"tests/data/stored/v3"};
+  proto::Settlement stored;
+  ASSERT_TRUE(stored.ParseFromString(Must(ReadFile(folder.settlement(), 1 << 20))));
+  const proto::LeagueState saved = Must(ReadSettlement(folder, stored.basis())).value().league();
+  const LeagueStandings standings = Must(League::Create(saved.config(), {}, &saved, 1)).Standings();
+  EXPECT_EQ(standings.best, 0);
+  EXPECT_NEAR(standings.rating.value().rating, 2928, 50);
 }
 
 TEST(Stored, AMatchResumes) {

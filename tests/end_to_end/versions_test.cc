@@ -9,6 +9,7 @@
 #include "common/run/ancestry.h"
 #include "common/run/database.h"
 #include "common/run/origin.h"
+#include "common/run/run_snapshot.h"
 #include "common/run/start_record.h"
 #include "engine/network/safetensors.h"
 #include "tests/end_to_end/stored_files.h"
@@ -69,11 +70,18 @@ TEST(Versions, EachFileOfARunMayBeNewer) {
     Database database = Must(Database::Open(path, false, absl::Seconds(1), Disk::Real()));
     CHECK_OK(database.Execute("PRAGMA user_version = 99"));
   };
+  const Change league = [](const Path& path) {
+    proto::LeagueState state = Must(RunSnapshot::Read(path.parent_path())).league;
+    state.set_version(99);
+    Database database = Must(Database::Open(path, false, absl::Seconds(1), Disk::Real()));
+    CHECK_OK(database.Execute("UPDATE run SET league = ?", {state.SerializeAsString()}));
+  };
   for (const auto& [file, change] :
        std::vector<std::pair<Path, Change>>{{"config.textproto", MakeTextNewer},
                                             {"origin", MakeTextNewer},
                                             {"start", MakeTextNewer},
                                             {"run.sqlite", catalogue},
+                                            {"run.sqlite", league},
                                             {"games/00000000.log", MakeLogNewer},
                                             {"matches/00000000.log", MakeLogNewer},
                                             {"networks/00000008.safetensors", tensors},

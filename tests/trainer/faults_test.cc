@@ -130,7 +130,7 @@ TEST_F(TrainerTest, AChampionWhoseNetworkIsLostLeavesTheLeagueWhichGoesOn) {
   Train(1, 3);
   PlayLeague(100);
   for (const bool while_running : {false, true}) {
-    const int64_t champion = run().league().Standings().champion.value();
+    const int64_t champion = run().league().Standings().best;
     Train(10 + while_running, 10 + while_running);
     if (while_running) {
       Damage(folder_.network(champion));
@@ -145,11 +145,12 @@ TEST_F(TrainerTest, AChampionWhoseNetworkIsLostLeavesTheLeagueWhichGoesOn) {
       const proto::Assignment assignment = run().league().Assign({});
       ASSERT_GT(assignment.pairs(), 0);
       for (const proto::LeaguePlayer& player : {assignment.first(), assignment.second()}) {
+        if (player.has_rung()) continue;
         EXPECT_EQ(Must(run().league().GetNetwork(player.generation())).hash, player.network_hash());
       }
     }
     PlayLeague(100);
-    EXPECT_GT(run().league().Standings().champion, champion);
+    EXPECT_GT(run().league().Standings().best, champion);
   }
 }
 
@@ -161,7 +162,8 @@ TEST_F(TrainerTest, WithoutItsFirstAndNewestNetworksARunGoesOn) {
   for (int round = 0; round < 20; ++round) {
     const proto::Assignment assignment = run().league().Assign({});
     if (assignment.pairs() == 0) continue;
-    EXPECT_TRUE(assignment.first().has_network_hash() && assignment.second().has_network_hash());
+    EXPECT_TRUE(assignment.first().has_network_hash());
+    EXPECT_TRUE(assignment.second().has_network_hash() || assignment.second().has_rung());
   }
   PlayLeague(50);
   EXPECT_GT(run().Report().league_games(), 0);

@@ -15,11 +15,7 @@ proto::Assignment LeagueHost::Assign(const proto::AssignmentRequest& request) {
     if (!player->anchor().empty() || player->has_rung()) continue;
     if (const auto hash = networks_.HashOf(player->generation())) player->set_network_hash(*hash);
   }
-  if (pick_start_ && !assignment.second().has_rung()) {
-    Random random(~assignment.opening_seed());
-    for (int pair = 0; pair < assignment.pairs(); ++pair)
-      assignment.add_start_fens(pick_start_(random));
-  }
+  starts_.AddTo(assignment);
   return assignment;
 }
 

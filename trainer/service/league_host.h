@@ -1,13 +1,13 @@
 #ifndef TRAINER_SERVICE_LEAGUE_HOST_H_
 #define TRAINER_SERVICE_LEAGUE_HOST_H_
 
-#include <functional>
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
 #include "base/clock.h"
 #include "base/random.h"
 #include "common/rating/league/league.h"
+#include "common/run/league_starts.h"
 #include "common/run/match_log.h"
 #include "trainer/store/network_store.h"
 
@@ -23,15 +23,12 @@ class LeagueHost {
     std::vector<int64_t> kept_generations;
   };
 
-  // Gives a position for a pair of games to start from.
-  using StartPicker = std::function<std::string(Random&)>;
-
-  // The references must outlive it. With no `pick_start`, games start as usual.
+  // The references must outlive it.
   LeagueHost(League league, const RunFolder& folder, const NetworkStore& networks, Clock& clock,
-             StartPicker pick_start)
+             LeagueStarts starts)
       : networks_(networks),
         clock_(clock),
-        pick_start_(std::move(pick_start)),
+        starts_(std::move(starts)),
         match_log_(folder),
         league_(std::move(league)) {}
 
@@ -51,7 +48,7 @@ class LeagueHost {
  private:
   const NetworkStore& networks_;
   Clock& clock_;
-  const StartPicker pick_start_;
+  const LeagueStarts starts_;
   MatchLog match_log_;
   mutable absl::Mutex mutex_;
   League league_ ABSL_GUARDED_BY(mutex_);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/logging.h"
+#include "common/rating/scale.h"
 #include "common/run/report/text.h"
 
 namespace twinzero {
@@ -17,6 +18,7 @@ void ProgressDisplay::Update() {
   const absl::Time now = run_.clock().Now();
   if (now - last_row_ < std::clamp((now - start_) / 10, absl::Seconds(2), absl::Seconds(30)))
     return;
+  if (rows_ == 0) PrintToConsole(absl::StrCat("The rating is ", kRatingMeaning, ".\n"));
   if (rows_++ % kRowsPerHeading == 0) {
     PrintToConsole(absl::StrFormat("%7s  %-10s %5s %9s %11s %10s %11s  %s\n",
                                    end_ ? "left" : "time", "rating", "gen", "games", "positions/s",

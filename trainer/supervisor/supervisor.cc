@@ -148,10 +148,11 @@ class Supervisor {
     LeagueHost& league = run_.league();
     league.BeginFinals();
     const auto last_has_played = [&] {
-      return std::ranges::count(league.Standings().players, run_.networks().newest().generation,
-                                &RatedPlayer::generation) > 0;
+      const LeagueStandings standings = league.Standings();
+      const RatedPlayer* last = standings.Find(run_.networks().newest().generation);
+      return last != nullptr && last->games > 0;
     };
-    // Until it has, it cannot be the best, which is worth a few seconds where there is no deadline.
+    // Until it has, its rating is a guess, which is worth a few seconds where there is no deadline.
     const absl::Duration longest = HasEvaluator() ? std::max(usual, kWaitForFirstPair) : usual;
     clock_.SleepUnless(
         [&] {

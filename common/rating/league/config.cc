@@ -51,6 +51,9 @@ proto::LeagueConfig DefaultLeagueConfig() {
 
 absl::Status ValidateLeagueConfig(const proto::LeagueConfig& config) {
   RETURN_IF_ERROR(CheckRanges(config, "league."));
+  if (config.search() != "auto" && config.search() != "alphabeta" && config.search() != "mcts") {
+    return Invalid("league.search must be \"auto\", \"alphabeta\" or \"mcts\"");
+  }
   std::set<std::string_view> names;
   for (const proto::LeagueAnchor& anchor : config.anchors()) {
     RETURN_IF_ERROR(ValidateAnchorName(anchor.name()));

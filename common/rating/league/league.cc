@@ -9,13 +9,16 @@
 namespace twinzero {
 namespace {
 
-// The work of a simulation and of a rung's node, in alpha-beta nodes.
-constexpr int kSimulationWork = 2;
-constexpr int kRungNodeWork = 2;
-// More is not saved up while no evaluator can play the rungs.
-constexpr int64_t kMostLadderCredit = 50'000;
+// Generation 0 first plays the rungs until its 95% error is this small, or it has played so many
+// games. Evaluators owe no rest for the first seconds of those pairs, so that even a run that
+// starts from a strong network has a rating at once.
+constexpr double kPlacedError = 200;
+constexpr int kMaxPlacingGames = 16;
+constexpr double kPlacingSeconds = 2;
 // The finals go on until the best generation's rating is known this well, if they have the time.
 constexpr double kFinalRatingError = 40;
+// An export waits only until it is known this well.
+constexpr double kSettledError = 150;
 
 absl::StatusOr<PairCounts> ReadPairs(const proto::MatchReport& report, int assigned) {
   if (report.half_points_size() != assigned) {
@@ -34,8 +37,18 @@ absl::StatusOr<PairCounts> ReadPairs(const proto::MatchReport& report, int assig
 
 }  // namespace
 
+const RatedPlayer* LeagueStandings::Find(int64_t generation) const {
+  const auto found = std::ranges::find(players, generation, &RatedPlayer::generation);
+  return found == players.end() ? nullptr : &*found;
+}
+
 League::League(proto::LeagueConfig config, const Rules& rules, uint64_t seed)
-    : config_(std::move(config)), rules_(rules), random_(seed), ladder_(rules.game) {}
+    : config_(std::move(config)),
+      rules_(rules),
+      ladder_(Ladder(rules.game)),
+      random_(seed),
+      anchors_search_(config_.search()),
+      pool_(ladder_) {}
 
 absl::StatusOr<League> League::Create(const proto::LeagueConfig& config, const Rules& rules,
                                       const proto::LeagueState* saved, uint64_t seed) {
@@ -51,143 +64,180 @@ absl::StatusOr<League> League::Create(const proto::LeagueConfig& config, const R
 
 void League::AddGeneration(int64_t generation) {
   if (generation <= newest_) return;
-  newest_ = generation;
   finals_ = false;
-  if (!DeservesRating(pool_, generation)) return;
+  if (NewestIsWaiting()) pool_.Remove(newest_);
+  newest_ = generation;
   pool_.Add(generation);
   Update();
-}
-
-void League::BeginFinals() {
-  if (finals_) return;
-  finals_ = true;
-  if (!pool_.Contains(newest_)) pool_.Add(newest_);
-  Update();
-  // Whatever the ratings make of its predecessors, the final generation gets its match.
-  const bool challenging = title_.match && title_.match->challenger == newest_;
-  if (title_.holder() != newest_ && !challenging) title_.Challenge(newest_, pool_, random_);
-}
-
-bool League::FinalsDecided() const {
-  return finals_ && !title_.match && !ClosestRival(pool_, BestMember()) &&
-         (!ladder_playable_ ||
-          ladder_.Fit(pool_, newest_).at(BestMember()).error <= kFinalRatingError);
-}
-
-void League::Update() {
-  pool_.Fit();
-  // An unplayed challenger loses nothing by making way for a later one.
-  if (title_.match && title_.match->pairs.pairs() == 0 && !finals_ &&
-      title_.match->challenger != title_.Nominee(pool_) &&
-      std::ranges::count(leases_, title_.match->id, &Lease::title_id) == 0) {
-    title_.match.reset();
-  }
-  title_.Review(pool_, random_);
-  while (std::ssize(pool_.Generations()) > config_.pool_size()) {
-    const PlayerId needed[] = {title_.holder(), title_.Nominee(pool_),
-                               title_.match ? title_.match->challenger : 0};
-    Remove(LeastNeeded(pool_, needed));
-  }
-}
-
-void League::Remove(PlayerId leaver) {
-  ladder_.Remove(leaver, pool_);
-  std::erase_if(ladder_leases_,
-                [&](const LadderLease& each) { return each.lease.first() == leaver; });
-  pool_.Remove(leaver);
-  pool_.Fit();
-  std::erase_if(leases_, [&](const Lease& lease) {
-    return lease.first() == leaver || lease.second() == leaver;
-  });
 }
 
 void League::Retire(int64_t generation) {
   first_is_lost_ |= generation == 0;
   if (generation == 0 || !pool_.Contains(generation)) return;
-  if (title_.champion == generation) title_ = {};
-  if (title_.match && title_.match->challenger == generation) title_.match.reset();
   Remove(generation);
   Update();
 }
 
-std::vector<PlayerId> League::Playable() const {
+void League::BeginFinals(std::span<const int64_t> entrants) {
+  finals_ = true;
+  for (const int64_t generation : entrants) {
+    if (!pool_.Contains(generation)) pool_.Add(generation);
+  }
+  Update();
+}
+
+bool League::FinalsDecided() const {
+  const std::vector<PlayerId> candidates = Candidates();
+  return finals_ && (candidates.empty() || (!ClosestRival(pool_, candidates, BestOf(candidates)) &&
+                                            FinalRatingIsKnown()));
+}
+
+void League::Update() {
+  pool_.Fit();
+  while (std::ssize(pool_.Generations()) > config_.pool_size()) {
+    Remove(LeastNeeded(pool_, BestOf(Candidates())));
+    pool_.Fit();
+  }
+}
+
+void League::Remove(PlayerId leaver) {
+  pool_.Remove(leaver);
+  std::erase_if(leases_, [&](const Lease& lease) {
+    return lease.first() == leaver || lease.second() == leaver;
+  });
+}
+
+void League::AdoptSearch() {
+  if (std::exchange(anchors_search_, config_.search()) == config_.search()) return;
+  for (int index = 0; index < config_.anchors_size(); ++index) {
+    Remove(AnchorId(index));
+    pool_.Add(AnchorId(index));
+  }
+  Update();
+}
+
+bool League::NewestIsWaiting() const {
+  return !finals_ && pool_.Contains(newest_) && !LastDeservesGames(pool_) &&
+         pool_.Games(newest_) + pool_.LadderGames(newest_) == 0 &&
+         std::ranges::none_of(leases_, [&](const Lease& lease) {
+           return lease.first() == newest_ || lease.second() == newest_;
+         });
+}
+
+std::vector<PlayerId> League::Candidates() const {
   std::vector<PlayerId> generations = pool_.Generations();
   if (first_is_lost_) std::erase(generations, 0);
   return generations;
 }
 
-// Prefer the newer generation; an older one must win a title match.
-PlayerId League::BestMember() const { return std::max(title_.holder(), title_.Nominee(pool_)); }
+PlayerId League::BestOf(std::span<const PlayerId> generations) const {
+  return std::ranges::max(generations, {},
+                          [&](PlayerId member) { return pool_.Expected(member).mean; });
+}
+
+bool League::NeedsPlacing() const {
+  return !first_is_lost_ && !ladder_.empty() && pool_.Error(0) > kPlacedError &&
+         pool_.LadderGames(0) < kMaxPlacingGames &&
+         // Each pair's result picks the next rung, so they are played one at a time.
+         std::ranges::none_of(
+             leases_,
+             [](const Lease& lease) { return lease.first() == 0 && IsRung(lease.second()); });
+}
+
+bool League::FinalRatingIsKnown() const {
+  return ladder_.empty() || pool_.Error(BestOf(Candidates())) <= kFinalRatingError;
+}
 
 proto::Assignment League::Assign(const proto::AssignmentRequest& request, absl::Time now) {
-  if ((request.urgent_only() && !finals_) || Playable().empty()) return {};
-  // The pool and the ladder get about half of the evaluators' time each.
-  const bool plays_rungs =
-      request.rating_version() == kRatingVersion && !Ladder(rules_.game).empty();
-  ladder_playable_ |= plays_rungs;
-  if (plays_rungs && ladder_credit_ >= 0) return AssignToLadder(now);
-  proto::Assignment assignment = AssignToPool(request, now);
-  ladder_credit_ =
-      std::min(ladder_credit_ + int64_t{2} * kSimulationWork * config_.nodes() * assignment.pairs(),
-               kMostLadderCredit);
-  if (assignment.pairs() == 0 && plays_rungs && finals_) return AssignToLadder(now);
-  return assignment;
-}
-
-proto::Assignment League::AssignToLadder(absl::Time now) {
-  if (ladder_leases_.size() >= kMaxLeases) {
-    std::erase_if(ladder_leases_, [&](const LadderLease& old) { return Expired(old.lease, now); });
-    if (ladder_leases_.size() >= kMaxLeases) return {};
-  }
-  // Mostly the best generation plays, and now and then the one whose rating is least known.
-  const std::map<PlayerId, ScaleRating> ratings = ladder_.Fit(pool_, newest_);
-  PlayerId generation = BestMember();
-  ladder_turn_ = (ladder_turn_ + 1) % 4;
-  if ((ladder_turn_ == 0 && !finals_) || (generation == 0 && first_is_lost_)) {
-    generation =
-        std::ranges::max(Playable(), {}, [&](PlayerId member) { return ratings.at(member).error; });
-  }
-  LadderLease& issued = ladder_leases_.emplace_back();
-  issued.rung = ladder_.NextRung(ratings.at(generation).rating);
-  issued.lease.set_id(random_.Next());
-  issued.lease.set_first(generation);
-  issued.lease.set_pairs(1);
-  ladder_credit_ = std::max(
-      ladder_credit_ - kRatingNodes - kRungNodeWork * Ladder(rules_.game)[issued.rung].nodes,
-      -kMostLadderCredit);
-
-  proto::Assignment assignment = Issue(issued.lease, now);
-  assignment.mutable_first()->set_generation(generation);
-  assignment.mutable_second()->set_rung(issued.rung);
-  assignment.set_opening_plies(kRatingOpeningPlies);
-  return assignment;
-}
-
-proto::Assignment League::AssignToPool(const proto::AssignmentRequest& request, absl::Time now) {
-  std::vector<PlayerId> players = Playable();
+  if (request.urgent_only() && !finals_) return {};
+  AdoptSearch();
+  std::vector<PlayerId> generations = Candidates();
+  if (NewestIsWaiting()) generations.pop_back();
+  if (generations.empty()) return {};
+  std::vector<PlayerId> players = generations;
   for (int index = 0; index < config_.anchors_size(); ++index) {
     if (std::ranges::count(request.anchors(), config_.anchors(index).name()) > 0) {
       players.push_back(AnchorId(index));
     }
   }
-  auto lease = std::ranges::find_if(leases_, [&](const Lease& old) {
+
+  const auto abandoned = std::ranges::find_if(leases_, [&](const Lease& old) {
     return !finals_ && Expired(old, now) && std::ranges::count(players, old.first()) > 0 &&
-           std::ranges::count(players, old.second()) > 0;
+           (IsRung(old.second()) || std::ranges::count(players, old.second()) > 0);
   });
-  if (lease == leases_.end()) {
-    if (leases_.size() >= kMaxLeases) {
-      std::erase_if(leases_, [&](const Lease& old) { return Expired(old, now); });
-      if (leases_.size() >= kMaxLeases) return {};
-    }
-    std::optional<Lease> fresh = NewLease(players, now);
-    if (!fresh) return {};
-    lease = leases_.insert(leases_.end(), *std::move(fresh));
+  if (abandoned != leases_.end()) return Issue(*abandoned, now);
+  if (leases_.size() >= kMaxLeases) {
+    std::erase_if(leases_, [&](const Lease& old) { return Expired(old, now); });
+    if (leases_.size() >= kMaxLeases) return {};
   }
-  proto::Assignment assignment = Issue(*lease, now);
-  *assignment.mutable_first() = Describe(lease->first());
-  *assignment.mutable_second() = Describe(lease->second());
-  assignment.set_opening_plies(config_.opening_plies());
-  return assignment;
+
+  // A tower's games are too slow to be put first, and the finals have a more pressing question.
+  if (!finals_ && config_.search() != "mcts" && NeedsPlacing()) {
+    proto::Assignment assignment =
+        IssueNew({0, RungId(MostInformativeRung(pool_, ladder_, 0))}, now);
+    assignment.set_rest_free_seconds(kPlacingSeconds);
+    return assignment;
+  }
+  // The rungs get half of the work. In the finals the choice matters more, so they get a quarter,
+  // and whatever is left once it is settled.
+  const bool plays_rungs = !ladder_.empty() && !(finals_ && FinalRatingIsKnown());
+  std::optional<Pool::Opponents> against_rung;
+  int64_t price = 0;
+  if (plays_rungs) {
+    against_rung = ChooseLadderGame(generations);
+    price = (finals_ ? 3 : 1) * RungWork(ladder_[RungIndex(against_rung->second)]);
+  }
+  if (!against_rung || ladder_credit_ < price) {
+    if (const auto opponents = ChoosePoolGame(generations, players, now)) {
+      proto::Assignment assignment = IssueNew(*opponents, now);
+      if (against_rung) ladder_credit_ += int64_t{2} * config_.nodes() * assignment.pairs();
+      return assignment;
+    }
+    if (!against_rung || !finals_) return {};
+  }
+  ladder_credit_ = std::max<int64_t>(ladder_credit_ - price, 0);
+  ladder_turn_ = (ladder_turn_ + 1) % 4;
+  return IssueNew(*against_rung, now);
+}
+
+Pool::Opponents League::ChooseLadderGame(std::span<const PlayerId> generations) const {
+  // The best generation plays most, then the latest, and then the one that is least known.
+  // Generation 0 has every other turn until it is placed.
+  PlayerId generation = BestOf(generations);
+  if (!finals_ && ladder_turn_ == 1) generation = generations.back();
+  if (!finals_ && ladder_turn_ == 3) {
+    generation = std::ranges::max(generations, {},
+                                  [&](PlayerId member) { return pool_.Expected(member).variance; });
+  }
+  if (ladder_turn_ % 2 == 1 && NeedsPlacing()) generation = 0;
+  return {generation, RungId(MostInformativeRung(pool_, ladder_, generation))};
+}
+
+std::optional<Pool::Opponents> League::ChoosePoolGame(std::span<const PlayerId> generations,
+                                                      std::span<const PlayerId> players,
+                                                      absl::Time now) {
+  const PlayerId best = BestOf(generations);
+  pool_turn_ ^= 1;
+  if (finals_ || pool_turn_ == 0) {
+    if (const auto rival = ClosestRival(pool_, generations, best)) return {{best, *rival}};
+    if (finals_) return std::nullopt;
+  }
+  PendingPairs pending;
+  for (const Lease& lease : leases_) {
+    if (Expired(lease, now)) continue;
+    pending[{std::max(lease.first(), lease.second()), std::min(lease.first(), lease.second())}] +=
+        lease.pairs();
+  }
+  return MostInformativePairing(pool_, players, best, pending);
+}
+
+proto::Assignment League::IssueNew(const Pool::Opponents& opponents, absl::Time now) {
+  Lease& lease = leases_.emplace_back();
+  lease.set_id(random_.Next());
+  lease.set_first(opponents.first);
+  lease.set_second(opponents.second);
+  lease.set_pairs(finals_ || IsRung(opponents.second) ? 1 : config_.pairs_per_assignment());
+  return Issue(lease, now);
 }
 
 proto::Assignment League::Issue(Lease& lease, absl::Time now) const {
@@ -195,41 +245,14 @@ proto::Assignment League::Issue(Lease& lease, absl::Time now) const {
   proto::Assignment assignment;
   assignment.set_id(lease.id());
   assignment.set_pairs(lease.pairs());
+  *assignment.mutable_first() = Describe(lease.first());
+  *assignment.mutable_second() = Describe(lease.second());
   assignment.set_opening_seed(lease.id());
+  assignment.set_opening_plies(IsRung(lease.second()) ? kRatingOpeningPlies
+                                                      : config_.opening_plies());
   assignment.set_urgent(finals_);
   assignment.set_move_limit(rules_.settings.move_limit);
   return assignment;
-}
-
-std::optional<League::Lease> League::NewLease(const std::vector<PlayerId>& players,
-                                              absl::Time now) {
-  Lease lease;
-  std::optional<Pool::Opponents> opponents;
-  // Until the finals, the title match, the scale and the neighbours take turns.
-  turn_ = (turn_ + 1) % 3;
-  if (title_.match && (finals_ || turn_ == 0)) {
-    opponents = {title_.match->challenger, title_.holder()};
-    lease.set_title_id(title_.match->id);
-  } else if (finals_) {
-    const std::optional<PlayerId> rival = ClosestRival(pool_, BestMember());
-    if (rival) opponents = {BestMember(), *rival};
-  } else {
-    PendingPairs pending;
-    for (const Lease& other : leases_) {
-      if (Expired(other, now)) continue;
-      pending[{std::max(other.first(), other.second()), std::min(other.first(), other.second())}] +=
-          other.pairs();
-    }
-    const Aim aim = turn_ == 1 ? Aim::kScale : Aim::kNeighbours;
-    opponents = MostInformativePairing(pool_, aim, players, BestMember(), pending);
-  }
-  if (!opponents || (first_is_lost_ && (opponents->first == 0 || opponents->second == 0)))
-    return std::nullopt;
-  lease.set_id(random_.Next());
-  lease.set_first(opponents->first);
-  lease.set_second(opponents->second);
-  lease.set_pairs(finals_ ? 1 : config_.pairs_per_assignment());
-  return lease;
 }
 
 bool League::Expired(const Lease& lease, absl::Time now) const {
@@ -240,7 +263,10 @@ bool League::Expired(const Lease& lease, absl::Time now) const {
 
 proto::LeaguePlayer League::Describe(PlayerId player) const {
   proto::LeaguePlayer described;
-  if (IsAnchor(player)) {
+  described.set_search(config_.search());
+  if (IsRung(player)) {
+    described.set_rung(RungIndex(player));
+  } else if (IsAnchor(player)) {
     const proto::LeagueAnchor& anchor = config_.anchors(AnchorIndex(player));
     described.set_anchor(anchor.name());
     described.set_nodes(anchor.nodes());
@@ -253,21 +279,11 @@ proto::LeaguePlayer League::Describe(PlayerId player) const {
 }
 
 absl::Status League::Report(const proto::MatchReport& report) {
-  const auto against_rung =
-      std::ranges::find(ladder_leases_, report.assignment_id(),
-                        [](const LadderLease& each) { return each.lease.id(); });
-  if (against_rung != ladder_leases_.end()) {
-    ASSIGN_OR_RETURN(const PairCounts pairs, ReadPairs(report, against_rung->lease.pairs()));
-    ladder_.AddPairs(against_rung->lease.first(), against_rung->rung, pairs);
-    ladder_leases_.erase(against_rung);
-    return absl::OkStatus();
-  }
   const auto lease = std::ranges::find(leases_, report.assignment_id(), &Lease::id);
   if (lease == leases_.end()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const PairCounts pairs, ReadPairs(report, lease->pairs()));
   pool_.AddPairs(lease->first(), lease->second(), pairs);
-  games_ += 2 * pairs.pairs();
-  if (title_.match && title_.match->id == lease->title_id()) title_.match->pairs += pairs;
+  (IsRung(lease->second()) ? ladder_games_ : games_) += 2 * pairs.pairs();
   leases_.erase(lease);
   Update();
   return absl::OkStatus();
@@ -275,36 +291,35 @@ absl::Status League::Report(const proto::MatchReport& report) {
 
 LeagueStandings League::Standings() const {
   LeagueStandings standings;
-  std::vector<PlayerId> played = Playable();
-  std::erase_if(played, [&](PlayerId member) { return pool_.Games(member) == 0; });
-  // Between generations that have not played there is only their age to go by.
-  const PlayerId best = standings.best =
-      played.empty() ? newest_
-                     : std::max(title_.holder(), std::ranges::max(played, {}, [&](PlayerId member) {
-                                  return pool_.Merit(member);
-                                }));
-  standings.champion = title_.champion;
-  standings.confirmed = title_.champion == best && title_.Nominee(pool_) == best;
   standings.games = games_;
-  standings.ladder_games = ladder_.games();
-  std::map<PlayerId, ScaleRating> ratings;
-  if (ladder_.games() > 0) {
-    ratings = ladder_.Fit(pool_, newest_);
-    standings.rating = ratings.at(standings.best);
-  }
+  standings.ladder_games = ladder_games_;
+  standings.best = newest_;
+  const std::vector<PlayerId> candidates = Candidates();
+  if (candidates.empty()) return standings;
+  const PlayerId best = standings.best = BestOf(candidates);
+  if (games_ + ladder_games_ == 0) return standings;
+  standings.confirmed = !ClosestRival(pool_, candidates, best);
+  standings.settled =
+      standings.confirmed && (ladder_.empty() || pool_.Error(best) <= kSettledError);
+  const std::set<PlayerId> grounded = pool_.Grounded();
   for (const PlayerId member : pool_.members()) {
-    if (pool_.Games(member) == 0) continue;
-    RatedPlayer& player = standings.players.emplace_back();
+    RatedPlayer player;
+    player.games = pool_.Games(member);
+    player.ladder_games = pool_.LadderGames(member);
+    if (player.games + player.ladder_games == 0 && member != best && member != newest_) continue;
     if (IsAnchor(member)) {
       player.anchor = config_.anchors(AnchorIndex(member)).name();
     } else {
       player.generation = member;
-      if (!ratings.empty()) player.rating = ratings.at(member);
+      if (grounded.contains(member) || (member == best && ladder_games_ > 0)) {
+        player.rating = {pool_.Expected(member).mean, pool_.Error(member)};
+      }
     }
-    player.elo = pool_.Elo(member);
+    player.elo = pool_.Expected(member, 0).mean;
     player.error = pool_.Error(member, 0);
-    player.error_to_best = pool_.Error(member, pool_.Contains(best) ? best : 0);
-    player.games = pool_.Games(member);
+    player.error_to_best = pool_.Error(member, best);
+    if (member == best) standings.rating = player.rating;
+    standings.players.push_back(std::move(player));
   }
   return standings;
 }

@@ -4,12 +4,36 @@
 #include <cmath>
 
 #include "absl/log/check.h"
+#include "common/rating/league/learning_curve.h"
+#include "common/rating/statistics/elo.h"
 
 namespace twinzero {
 namespace {
 
+// Games between two generations of one run exaggerate the difference between their ratings, by a
+// factor that is larger among the weak networks which are rated by rungs that move partly at
+// random. For any one pairing, the factor may be wrong by the share kStretchDoubt of itself.
+constexpr double kWeakStretch = 1.8;
+constexpr double kStrongStretch = 1.1;
+constexpr double kWeakRating = 1900;
+constexpr double kStretchDoubt = 0.2;
+// The standard deviation of a run's pace, as a share of the usual pace.
+constexpr double kPaceDoubt = 0.6;
+// The steps of the learning curve have a Student's t distribution with so many degrees of freedom.
+// Its heavy tails let a few clear games show a collapse.
+constexpr double kStepFreedom = 3;
+constexpr int kRefits = 4;
+// Where the usual curve narrows a 95% interval by more than the first of these on each side, it is
+// doing most of the work, and the interval is widened again by up to half, and by at most the
+// second.
+constexpr double kHarmlessNarrowing = 250;
+constexpr double kMaxWidening = 120;
+// Real results fit one scale less well than independent games would, so errors are this much wider.
+constexpr double kOverdispersion = 1.15;
+// Inherited evidence as strong as this, a deviation of 200 Elo, is worth a point for each side.
+constexpr double kFirmWeight = 1.0 / (200 * 200);
 // Inherited evidence weaker than this, a deviation of 10,000 Elo, is not worth a record.
-constexpr double kLeastWeight = 1e-8;
+constexpr double kMinWeight = 1e-8;
 
 // Anchors become large unsigned numbers, and so sort after the generations.
 uint64_t SortKey(PlayerId player) {
@@ -23,13 +47,15 @@ void Inherit(double elo, double weight, Pool::Record& record) {
   record.inherited_elo += (elo - record.inherited_elo) * (weight / record.inherited_weight);
 }
 
-}  // namespace
-
-double TypicalGain(PlayerId earlier, PlayerId later) {
-  return 500 * std::log((later + 1.0) / (earlier + 1.0));
+double StretchBetween(double rating, double other) {
+  const double low = std::min(rating, other), high = std::max(rating, other);
+  const double weak_share = std::clamp((kWeakRating - low) / (high - low + 1), 0.0, 1.0);
+  return std::lerp(kStrongStretch, kWeakStretch, weak_share);
 }
 
-Pool::Pool() {
+}  // namespace
+
+Pool::Pool(std::span<const Rung> ladder) : ladder_(ladder) {
   Add(0);
   Fit();
 }
@@ -38,13 +64,40 @@ std::vector<PlayerId> Pool::Generations() const {
   return {members_.begin(), std::ranges::find_if(members_, IsAnchor)};
 }
 
-int Pool::IndexOf(PlayerId member) const {
-  return static_cast<int>(std::ranges::lower_bound(members_, SortKey(member), {}, SortKey) -
-                          members_.begin());
+int64_t Pool::LadderGames(PlayerId member) const {
+  int64_t games = 0;
+  for (const auto& [opponents, record] : records_) {
+    if (opponents.first == member && IsRung(opponents.second)) games += 2 * record.pairs.pairs();
+  }
+  return games;
+}
+
+int Pool::PlaceOf(PlayerId player) const {
+  if (IsRung(player)) return 0;
+  return 1 + static_cast<int>(std::ranges::lower_bound(members_, SortKey(player), {}, SortKey) -
+                              members_.begin());
+}
+
+double Pool::HandicapOf(PlayerId player) const {
+  return player < RungId(0) ? ladder_[RungIndex(player)].rating : 0;
+}
+
+Pairing Pool::PairingOf(const Opponents& opponents, const PairCounts& pairs,
+                        const Ratings* fit) const {
+  const auto [first, second] = opponents;
+  const double stretch = fit == nullptr
+                             ? kStrongStretch
+                             : StretchBetween(fit->Elo(PlaceOf(first)), fit->Elo(PlaceOf(second)));
+  return {.first = PlaceOf(first),
+          .second = PlaceOf(second),
+          .pairs = pairs,
+          .handicap = HandicapOf(second),
+          .stretch = second >= 0 ? stretch : 1,
+          .doubt = IsRung(second) ? 0 : kStretchDoubt};
 }
 
 void Pool::Add(PlayerId player, int64_t games) {
-  if (!Contains(player)) members_.insert(members_.begin() + IndexOf(player), player);
+  if (!Contains(player)) members_.insert(members_.begin() + PlaceOf(player) - 1, player);
   games_[player] = games;
 }
 
@@ -52,44 +105,55 @@ void Pool::Add(PlayerId player, int64_t games) {
 // the distance between those opponents. For normal errors, these weights lose nothing.
 void Pool::Remove(PlayerId member) {
   CHECK(member != 0 && Contains(member));
-  Fit();
-  std::vector<std::pair<PlayerId, Record>> leads;  // Of each opponent over the member.
-  double total_weight = 0;
-  for (const auto& [opponents, record] : records_) {
-    const auto [first, second] = opponents;
-    if (first != member && second != member) continue;
-    Record lead = {{}, record.inherited_elo, record.inherited_weight};
-    if (record.pairs.pairs() > 0) {
-      const Belief summary = SummarisePairing({.pairs = record.pairs}, Elo(first) - Elo(second));
-      Inherit(summary.elo, 1 / (summary.deviation * summary.deviation), lead);
-    }
-    if (first == member) lead.inherited_elo = -lead.inherited_elo;
-    total_weight += lead.inherited_weight;
-    leads.emplace_back(first == member ? second : first, lead);
+  const auto involves_member = [&](const auto& entry) {
+    return entry.first.first == member || entry.first.second == member;
+  };
+  if (std::ranges::any_of(records_, involves_member)) Fit();
+  // Each opponent's lead over the member. Rung 0 stands for all the rungs.
+  std::map<PlayerId, Record> leads;
+  for (const auto& entry : records_) {
+    if (!involves_member(entry)) continue;
+    const auto& [opponents, record] = entry;
+    const PlayerId first = opponents.first;
+    const PlayerId second = IsRung(opponents.second) ? RungId(0) : opponents.second;
+    Record& lead = leads[first == member ? second : first];
+    const double sign = first == member ? -1 : 1;
+    Inherit(sign * record.inherited_elo, record.inherited_weight, lead);
+    if (record.pairs.pairs() == 0) continue;
+    const Belief summary = SummarisePairing(PairingOf(opponents, record.pairs, &expected_),
+                                            Expected(first, second).mean);
+    Inherit(sign * summary.elo, 1 / (summary.deviation * summary.deviation), lead);
   }
+  if (!IsAnchor(member) && leads.size() == 1) {
+    // A lone measurement would be lost, so it is passed on by way of the generation before.
+    const PlayerId before = members_[PlaceOf(member) - 2];
+    Inherit(Expected(before, member).mean, std::pow(WideSpread(before, member), -2), leads[before]);
+  }
+  double total_weight = 0;
+  for (const auto& [opponent, lead] : leads) total_weight += lead.inherited_weight;
   for (const auto& [first, a] : leads) {
     for (const auto& [second, b] : leads) {
       const double weight = a.inherited_weight * b.inherited_weight / total_weight;
-      if (first > second && weight >= kLeastWeight) {
+      // An anchor has no place on the fixed scale, so it keeps no record against the rungs.
+      if (first > second && weight >= kMinWeight && !(IsAnchor(first) && IsRung(second))) {
         AddRecord(first, second, {{}, a.inherited_elo - b.inherited_elo, weight});
       }
     }
   }
-  std::erase_if(records_, [&](const auto& entry) {
-    return entry.first.first == member || entry.first.second == member;
-  });
+  std::erase_if(records_, involves_member);
   std::erase(members_, member);
   games_.erase(member);
 }
 
 void Pool::AddPairs(PlayerId first, PlayerId second, const PairCounts& pairs) {
   AddRecord(first, second, {.pairs = pairs});
+  if (IsRung(second)) return;
   games_[first] += 2 * pairs.pairs();
   games_[second] += 2 * pairs.pairs();
 }
 
 void Pool::AddRecord(PlayerId first, PlayerId second, const Record& record) {
-  CHECK(first != second && Contains(first) && Contains(second));
+  CHECK(first != second && Contains(first) && (IsRung(second) || Contains(second)));
   const bool in_order = first > second;
   Record& kept = records_[{std::max(first, second), std::min(first, second)}];
   kept.pairs += in_order ? record.pairs : record.pairs.Reversed();
@@ -97,44 +161,90 @@ void Pool::AddRecord(PlayerId first, PlayerId second, const Record& record) {
 }
 
 void Pool::Fit() {
-  const int size = static_cast<int>(members_.size());
-  std::vector<Belief> vague, firm;
-  for (int index = 1; index < size; ++index) {
-    if (IsAnchor(members_[index])) {
-      vague.push_back({index, 0, 1500, 2000});
-      firm.push_back(vague.back());
-      continue;
-    }
-    const double gain = TypicalGain(members_[index - 1], members_[index]);
-    vague.push_back({index, index - 1, gain, 150 + gain, /*heavy_tailed=*/true});
-    // Expecting a little more than the typical gain makes a fall cost about one unit of
-    // log-probability for every 10 Elo, from the first Elo on.
-    firm.push_back({index, index - 1, 12 + gain, 8 + gain / 2, /*heavy_tailed=*/true});
+  // The fit has one more unknown than there are players: how far the run's pace exceeds the usual.
+  const int pace = static_cast<int>(members_.size()) + 1;
+  const std::vector<PlayerId> generations = Generations();
+
+  // The beliefs start with one for each step of the learning curve.
+  std::vector<Belief> beliefs;
+  for (int step = 1; step < std::ssize(generations); ++step) {
+    beliefs.push_back({step + 1, step, 0, WideSpread(generations[step - 1], generations[step])});
   }
-  std::vector<Pairing> pairings;
+  beliefs.push_back({pace, 0, 0, kPaceDoubt});
+  // Generation 0 may have random weights or be a strong network.
+  beliefs.push_back({PlaceOf(0), 0, 1500, 1200});
+  for (const PlayerId member : members_) {
+    if (IsAnchor(member)) beliefs.push_back({PlaceOf(member), 0, 2000, 2000});
+  }
   for (const auto& [opponents, record] : records_) {
-    const int first = IndexOf(opponents.first), second = IndexOf(opponents.second);
-    if (record.pairs.pairs() > 0) pairings.push_back({first, second, record.pairs});
     if (record.inherited_weight > 0) {
-      vague.push_back(
-          {first, second, record.inherited_elo, 1 / std::sqrt(record.inherited_weight)});
-      firm.push_back(vague.back());
+      beliefs.push_back({PlaceOf(opponents.first), PlaceOf(opponents.second), record.inherited_elo,
+                         1 / std::sqrt(record.inherited_weight)});
     }
   }
-  ratings_ = FitRatings(size, pairings, vague);
-  merits_ = FitRatings(size, pairings, firm);
+  const auto fit_after = [&](const Ratings* earlier) {
+    std::vector<Pairing> pairings;
+    for (const auto& [opponents, record] : records_) {
+      if (record.pairs.pairs() > 0) pairings.push_back(PairingOf(opponents, record.pairs, earlier));
+    }
+    return FitRatings(pace + 1, pairings, beliefs, earlier);
+  };
+  expected_ = shown_ = fit_after(nullptr);
+
+  // Each step's gain depends on the rating so far, and its spread on how far the games depart from
+  // that gain. Starting from the wide fit keeps a real departure from being smoothed away.
+  for (int refit = 0; refit < kRefits; ++refit) {
+    for (int step = 1; step < std::ssize(generations); ++step) {
+      const PlayerId earlier = generations[step - 1], later = generations[step];
+      Belief& belief = beliefs[step - 1];
+      belief.elo = belief.share = UsualGain(earlier, later, expected_.Elo(step));
+      belief.shared = pace;
+      belief.deviation = std::sqrt((kStepFreedom * std::pow(UsualSpread(earlier, later), 2) +
+                                    expected_.MeanSquareMiss(belief)) /
+                                   (kStepFreedom + 1));
+    }
+    expected_ = fit_after(&expected_);
+  }
 }
 
-double Pool::Error(PlayerId member, PlayerId other) const {
-  return ratings_.Error(IndexOf(member), IndexOf(other));
+Lead Pool::LeadIn(const Ratings& fit, PlayerId player, PlayerId other) const {
+  return {fit.Elo(PlaceOf(player)) - fit.Elo(PlaceOf(other)) - HandicapOf(other),
+          fit.Variance(PlaceOf(player), PlaceOf(other))};
 }
 
-double Pool::Variance(PlayerId member, PlayerId other) const {
-  return ratings_.Variance(IndexOf(member), IndexOf(other));
+Lead Pool::Expected(PlayerId player, PlayerId other) const {
+  return LeadIn(expected_, player, other);
 }
 
-PlayerId Pool::Favourite() const {
-  return std::ranges::max(Generations(), {}, [&](PlayerId member) { return Merit(member); });
+Lead Pool::Shown(PlayerId player, PlayerId other) const { return LeadIn(shown_, player, other); }
+
+double Pool::Error(PlayerId player, PlayerId other) const {
+  const Lead expected = Expected(player, other), shown = Shown(player, other);
+  const double unaided = std::hypot(kZ95 * std::sqrt(shown.variance), shown.mean - expected.mean);
+  const double aided = kZ95 * std::sqrt(expected.variance);
+  return kOverdispersion *
+         std::clamp(unaided - kHarmlessNarrowing, aided, aided + std::min(aided / 2, kMaxWidening));
+}
+
+std::set<PlayerId> Pool::Grounded() const {
+  std::set<PlayerId> grounded;
+  const auto is_grounded = [&](PlayerId player) {
+    return IsRung(player) || grounded.contains(player);
+  };
+  for (bool grown = true; grown;) {
+    grown = false;
+    for (const auto& [opponents, record] : records_) {
+      const auto [first, second] = opponents;
+      const bool firm = record.inherited_weight >= kFirmWeight, played = record.pairs.pairs() > 0;
+      if (is_grounded(second) && (firm || (played && record.pairs.Score() > 0))) {
+        grown |= grounded.insert(first).second;
+      }
+      if (!IsRung(second) && is_grounded(first) && (firm || (played && record.pairs.Score() < 1))) {
+        grown |= grounded.insert(second).second;
+      }
+    }
+  }
+  return grounded;
 }
 
 }  // namespace twinzero

@@ -3,25 +3,38 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "common/rating/scale.h"
 #include "common/rating/statistics/bradley_terry.h"
 #include "common/rating/statistics/pair_counts.h"
 
 namespace twinzero {
 
-// A generation's number, or AnchorId(i) for the configuration's anchor i.
+// A generation's number, AnchorId(i) for the configuration's anchor i, or RungId(i) for the
+// ladder's rung i.
 using PlayerId = int64_t;
 
 constexpr PlayerId AnchorId(int index) { return -1 - index; }
 constexpr int AnchorIndex(PlayerId anchor) { return static_cast<int>(-1 - anchor); }
-constexpr bool IsAnchor(PlayerId player) { return player < 0; }
+constexpr PlayerId RungId(int index) { return -1000 - index; }
+constexpr int RungIndex(PlayerId rung) { return static_cast<int>(RungId(0) - rung); }
+constexpr bool IsRung(PlayerId player) { return player <= RungId(0); }
+constexpr bool IsAnchor(PlayerId player) { return player < 0 && !IsRung(player); }
 
-// A rough learning curve, in Elo: each doubling of the generation's number gains the same.
-double TypicalGain(PlayerId earlier, PlayerId later);
+// An estimate of one player's lead over another, in points of the rating scale.
+struct Lead {
+  double mean = 0;
+  double variance = 0;
+};
 
-// The players being rated, and all that is known of them. Generation 0 is always a member.
+// The generations and anchors that are being rated, their results against each other and against
+// the rungs, and the ratings that follow from all of those together. Generation 0 is always a
+// member. The rungs are opponents but not members, because their ratings are fixed. It is not
+// thread-safe.
 class Pool {
  public:
   // What is known of one player against another.
@@ -31,16 +44,18 @@ class Pool {
     double inherited_elo = 0;
     double inherited_weight = 0;
   };
-  // The first is the higher.
+  // The first has the higher id, so a rung is always second.
   using Opponents = std::pair<PlayerId, PlayerId>;
 
-  Pool();
+  explicit Pool(std::span<const Rung> ladder);
 
   // The generations in order, then the anchors in order.
   const std::vector<PlayerId>& members() const { return members_; }
   std::vector<PlayerId> Generations() const;
   bool Contains(PlayerId player) const { return games_.contains(player); }
+  // The member's games against other members, including those that have left.
   int64_t Games(PlayerId member) const { return games_.at(member); }
+  int64_t LadderGames(PlayerId member) const;
   const std::map<Opponents, Record>& records() const { return records_; }
 
   void Add(PlayerId player, int64_t games = 0);
@@ -50,29 +65,36 @@ class Pool {
   // For resuming: unlike AddPairs, it leaves the members' totals alone.
   void AddRecord(PlayerId first, PlayerId second, const Record& record);
 
-  // Brings the figures below up to date.
+  // Brings the estimates below up to date after any of the changes above.
   void Fit();
 
-  // These rest on the games, with only enough prior belief to stay finite.
-  double Elo(PlayerId member) const { return ratings_.Elo(IndexOf(member)); }
-  double Error(PlayerId member, PlayerId other) const;
-  double Variance(PlayerId member, PlayerId other) const;
-
-  // The Elo to expect of a generation, given also that neighbours are alike and that later ones
-  // are seldom weaker. The highest of many noisy ratings is often luck; the highest of these is
-  // less so. They serve to choose, and are never shown.
-  double Merit(PlayerId member) const { return merits_.Elo(IndexOf(member)); }
-  // The generation with the highest merit.
-  PlayerId Favourite() const;
+  // The best estimate. It adds to the games what is usual for a run (see learning_curve.h), so
+  // without games the later of two generations is ahead. The lead over rung 0 is the rating.
+  Lead Expected(PlayerId player, PlayerId other = RungId(0)) const;
+  // What the games show if nothing is taken for granted. This finds a collapse that the best
+  // estimate would not think worth looking for.
+  Lead Shown(PlayerId player, PlayerId other = RungId(0)) const;
+  // Half the width of the 95% interval of the best estimate, with a margin for the case that it
+  // rests more on the usual curve than on games.
+  double Error(PlayerId player, PlayerId other = RungId(0)) const;
+  // The members that have scored against a rung, or against another member that is among these.
+  // Nothing but the usual curve says how weak any of the rest might be.
+  std::set<PlayerId> Grounded() const;
 
  private:
-  int IndexOf(PlayerId member) const;
+  // The player's place in a fit. All the rungs share place 0, and differ by their handicaps.
+  int PlaceOf(PlayerId player) const;
+  double HandicapOf(PlayerId player) const;
+  // What the pairs mean depends on how strong the two are, which `fit` tells unless it is null.
+  Pairing PairingOf(const Opponents& opponents, const PairCounts& pairs, const Ratings* fit) const;
+  Lead LeadIn(const Ratings& fit, PlayerId player, PlayerId other) const;
 
+  std::span<const Rung> ladder_;
   std::vector<PlayerId> members_;
   std::map<PlayerId, int64_t> games_;
   std::map<Opponents, Record> records_;
-  Ratings ratings_;
-  Ratings merits_;
+  Ratings expected_;
+  Ratings shown_;
 };
 
 }  // namespace twinzero

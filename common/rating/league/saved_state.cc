@@ -4,19 +4,79 @@
 #include <map>
 #include <set>
 
+#include "base/format_version.h"
 #include "base/status_macros.h"
 #include "common/rating/league/league.h"
-#include "common/rating/league/saved_counts.h"
 
 namespace twinzero {
 namespace {
 
 using State = proto::LeagueState;
 
-constexpr int kStateVersion = 1;
+using SavedCounts = google::protobuf::RepeatedField<int64_t>;
+
+// Version 1 has no league.search, because its generations played each other by MCTS.
+constexpr int kStateVersion = 2;
+
+bool IsCount(int64_t count) { return count >= 0 && count <= PairCounts::kMaxCount; }
+
+bool AreCounts(const SavedCounts& counts) {
+  return counts.size() == PairCounts::kOutcomes && std::ranges::all_of(counts, IsCount);
+}
+
+bool IsInheritance(double elo, double weight) {
+  return std::abs(elo) < 1e9 && weight >= 0 && weight < 1e9;
+}
+
+// AreCounts must hold.
+PairCounts ToPairs(const SavedCounts& counts) {
+  PairCounts pairs;
+  std::ranges::copy(counts, pairs.counts.begin());
+  return pairs;
+}
+
+// Returns false if the saved games against the rungs are damaged.
+bool RestoreLadder(const State::Ladder& saved, size_t rungs, Pool& pool) {
+  for (const State::Ladder::Record& record : saved.records()) {
+    const PlayerId generation = record.generation();
+    if (generation < 0 || !pool.Contains(generation) ||
+        !IsInheritance(record.inherited_rating(), record.inherited_weight())) {
+      return false;
+    }
+    pool.AddRecord(generation, RungId(0),
+                   {{}, record.inherited_rating(), record.inherited_weight()});
+    for (const State::Ladder::Result& result : record.results()) {
+      if (result.rung() < 0 || std::cmp_greater_equal(result.rung(), rungs) ||
+          !AreCounts(result.pairs())) {
+        return false;
+      }
+      pool.AddRecord(generation, RungId(result.rung()), {ToPairs(result.pairs())});
+    }
+  }
+  return IsCount(saved.games());
+}
+
+// The records of one generation must be saved one after another.
+void SaveLadderRecord(const Pool::Opponents& opponents, const Pool::Record& known,
+                      State::Ladder& saved) {
+  if (known.pairs.pairs() == 0 && known.inherited_weight == 0) return;
+  if (saved.records().empty() || saved.records().rbegin()->generation() != opponents.first) {
+    saved.add_records()->set_generation(opponents.first);
+  }
+  State::Ladder::Record& record = *saved.mutable_records()->rbegin();
+  if (opponents.second == RungId(0)) {
+    record.set_inherited_rating(known.inherited_elo);
+    record.set_inherited_weight(known.inherited_weight);
+  }
+  if (known.pairs.pairs() == 0) return;
+  State::Ladder::Result& result = *record.add_results();
+  result.set_rung(RungIndex(opponents.second));
+  result.mutable_pairs()->Assign(known.pairs.counts.begin(), known.pairs.counts.end());
+}
 
 // Names the first part of the state that a league could not have saved; empty if there is none.
 std::string_view DamagedPart(const State& state, size_t max_leases) {
+  if (state.version() < 1) return "version";
   if (!ValidateLeagueConfig(state.config()).ok()) return "configuration";
   if (!IsCount(state.games()) || !IsCount(state.newest_generation())) return "totals";
   if (state.members_size() > kMaxPoolSize + kMaxAnchors) return "pool";
@@ -37,14 +97,6 @@ std::string_view DamagedPart(const State& state, size_t max_leases) {
         !IsInheritance(record.inherited_elo(), record.inherited_weight())) {
       return "results";
     }
-  }
-  if (state.champion() < 0 || !members.contains(state.champion())) return "champion";
-  const State::TitleMatch& match = state.title_match();
-  if (state.has_title_match() &&
-      (match.id() == 0 || match.challenger() < 0 || !AreCounts(match.pairs()) ||
-       !are_opponents(match.challenger(), state.champion()) ||
-       !std::isfinite(match.claimed_elo()))) {
-    return "title match";
   }
   if (static_cast<size_t>(state.leases_size()) > max_leases) return "assignments";
   for (const State::Lease& lease : state.leases()) {
@@ -89,6 +141,7 @@ proto::LeagueState League::Save() const {
   State state;
   state.set_version(kStateVersion);
   *state.mutable_config() = config_;
+  state.mutable_config()->set_search(anchors_search_);
   state.set_game(rules_.game.name());
   state.set_move_limit(rules_.settings.move_limit);
   state.set_rules_version(kRulesVersion);
@@ -100,6 +153,10 @@ proto::LeagueState League::Save() const {
     member.set_games(pool_.Games(player));
   }
   for (const auto& [opponents, known] : pool_.records()) {
+    if (IsRung(opponents.second)) {
+      SaveLadderRecord(opponents, known, *state.mutable_ladder());
+      continue;
+    }
     State::Record& record = *state.add_records();
     record.set_first(opponents.first);
     record.set_second(opponents.second);
@@ -107,24 +164,24 @@ proto::LeagueState League::Save() const {
     record.set_inherited_elo(known.inherited_elo);
     record.set_inherited_weight(known.inherited_weight);
   }
-  for (const Lease& lease : leases_) *state.add_leases() = lease;
-  if (title_.champion) state.set_champion(*title_.champion);
-  if (const std::optional<TitleMatch>& open = title_.match) {
-    State::TitleMatch& match = *state.mutable_title_match();
-    match.set_id(open->id);
-    match.set_challenger(open->challenger);
-    match.set_claimed_elo(open->claimed_elo);
-    match.mutable_pairs()->Assign(open->pairs.counts.begin(), open->pairs.counts.end());
+  for (const Lease& lease : leases_) {
+    if (!IsRung(lease.second())) *state.add_leases() = lease;
   }
-  if (ladder_.games() > 0) *state.mutable_ladder() = ladder_.Save();
+  if (ladder_games_ > 0) {
+    state.mutable_ladder()->set_rating_version(kRatingVersion);
+    state.mutable_ladder()->set_games(ladder_games_);
+  }
   return state;
 }
 
+void League::Note(std::string_view text) {
+  absl::StrAppend(&notice_, notice_.empty() ? "" : "; ", text);
+}
+
 absl::Status League::Restore(const State& saved) {
-  if (saved.version() != kStateVersion) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("the saved league has version ", saved.version(), " and this program reads ",
-                     kStateVersion, "; use the release of TwinZero that made the run"));
+  for (const auto& [version, supported] : {std::pair(saved.version(), kStateVersion),
+                                           {saved.ladder().rating_version(), kRatingVersion}}) {
+    RETURN_IF_ERROR(WithContext(CheckFormatVersion(version, supported), "the saved league"));
   }
   if (const std::string_view part = DamagedPart(saved, kMaxLeases); !part.empty()) {
     return Damaged(part);
@@ -134,19 +191,23 @@ absl::Status League::Restore(const State& saved) {
     if (!IsAnchor(member.player())) pool_.Add(member.player());
   }
   if (const std::string change = ChangedCondition(saved, config_, rules_); !change.empty()) {
-    notice_ = absl::StrCat("ratings start afresh, because ", change);
+    Note(absl::StrCat("the games between generations start afresh, because ", change));
   } else {
     RestoreResults(saved);
   }
+
   // The scale has conditions of its own, so these games outlast a change of the league's.
-  if (!saved.has_ladder()) return absl::OkStatus();
-  if (saved.ladder().rating_version() != kRatingVersion || saved.rules_version() != kRulesVersion ||
-      saved.game() != rules_.game.name()) {
-    absl::StrAppend(&notice_, notice_.empty() ? "" : "; ",
-                    "the rungs are played afresh, because this release plays them differently");
-  } else if (!ladder_.Restore(saved.ladder(), pool_)) {
-    return Damaged("games against the rungs");
+  if (saved.has_ladder()) {
+    if (saved.rules_version() != kRulesVersion || saved.game() != rules_.game.name()) {
+      Note("the rungs are played afresh, because the rules have changed");
+    } else if (RestoreLadder(saved.ladder(), ladder_.size(), pool_)) {
+      ladder_games_ = saved.ladder().games();
+    } else {
+      return Damaged("games against the rungs");
+    }
   }
+  // Version 1 did not always list the newest generation as a member.
+  if (saved.version() == 1 && !pool_.Contains(newest_)) pool_.Add(newest_);
   return absl::OkStatus();
 }
 
@@ -164,8 +225,8 @@ void League::RestoreResults(const State& saved) {
     if (IsAnchor(id)) continue;
     id = leavers.emplace_back(AnchorId(kMaxAnchors + index));
     pool_.Add(id);
-    absl::StrAppend(&notice_, notice_.empty() ? "" : "; ", "the rating of anchor ", old.name(),
-                    " is dropped, because it was changed or removed");
+    Note(absl::StrCat("the rating of anchor ", old.name(),
+                      " is dropped, because it was changed or removed"));
   }
   const auto id_of = [&](PlayerId old) { return IsAnchor(old) ? anchor_ids.at(old) : old; };
 
@@ -183,10 +244,11 @@ void League::RestoreResults(const State& saved) {
     lease.set_second(id_of(lease.second()));
     if (pool_.Contains(lease.first()) && pool_.Contains(lease.second())) leases_.push_back(lease);
   }
-  if (saved.has_champion()) title_.champion = saved.champion();
-  if (saved.has_title_match()) {
-    const State::TitleMatch& match = saved.title_match();
-    title_.match = {match.id(), match.challenger(), match.claimed_elo(), ToPairs(match.pairs())};
+  // The anchors' results stand until the next game is assigned, so a stopped run still shows them.
+  anchors_search_ = saved.version() == 1 ? "mcts" : saved.config().search();
+  if (anchors_search_ != config_.search() && !config_.anchors().empty()) {
+    Note(absl::StrCat("the anchors are rated afresh, because league.search changed from ",
+                      anchors_search_, " to ", config_.search()));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <ranges>
 #include <vector>
 
 #include "absl/log/check.h"
@@ -14,13 +15,18 @@ namespace {
 
 // A member has had its turn after this many games.
 constexpr int kGamesBeforeNext = 60;
-// However slow the evaluators, the pool's last member is never further behind than this.
+// However slow the evaluators, the last member that plays is never further behind than this.
 constexpr int kMaxGap = 12;
 // How much more it is worth to know about a contender or an anchor than about an old generation.
 constexpr double kContenderBias = 2;
-// Once the scale is known this well, games are better spent elsewhere.
-constexpr double kScaleErrorElo = 30;
-constexpr double kNegligibleRiskElo = 0.5;
+// A rival is dismissed once its lead beyond the first of these, taken as 0 wherever it falls short,
+// is expected to be less than the second. Between equals that takes about 200 games.
+constexpr double kHarmlessLead = 20;
+constexpr double kNegligibleRisk = 2;
+// Weak neighbours cannot dismiss a rival until it has played so many games itself, since the last
+// generation before a collapse has just such neighbours. Until then it counts as this much risk.
+constexpr int kMinRivalGames = 4;
+constexpr double kUntestedRisk = 10;
 
 // The mean of max(x, 0) for a normal x.
 double ExpectedExcess(double mean, double deviation) {
@@ -30,31 +36,33 @@ double ExpectedExcess(double mean, double deviation) {
 
 // What one pair adds to 1 / the variance of a lead, averaged over what the lead may be: players who
 // seem far apart, but have hardly played, may well be close.
-double PairInformation(double lead, double variance) {
+double PairInformation(const Lead& lead) {
   constexpr double kSquaredLogit = kEloPerLogit * kEloPerLogit;
-  const double blur = std::sqrt(1 + std::numbers::pi / 8 * variance / kSquaredLogit);
-  const double score = ExpectedScore(lead / blur);
+  const double blur = std::sqrt(1 + std::numbers::pi / 8 * lead.variance / kSquaredLogit);
+  const double score = ExpectedScore(lead.mean / blur);
   return 2 * score * (1 - score) / blur / kSquaredLogit;
 }
 
 }  // namespace
 
-bool DeservesRating(const Pool& pool, int64_t generation) {
-  const PlayerId last = pool.Generations().back();
+bool LastDeservesGames(const Pool& pool) {
+  const std::vector<PlayerId> generations = pool.Generations();
+  if (generations.size() < 2) return true;
+  const PlayerId before = generations[generations.size() - 2];
   // Early generations differ by hundreds of Elo, and gaps wider than that cannot be measured.
-  const int64_t gap = std::clamp<int64_t>(last / 3, 1, kMaxGap);
-  return generation - last >= gap || pool.Games(last) >= kGamesBeforeNext;
+  const int64_t gap = std::clamp<int64_t>(before / 5, 1, kMaxGap);
+  return generations.back() - before >= gap || pool.Games(before) >= kGamesBeforeNext;
 }
 
-PlayerId LeastNeeded(const Pool& pool, std::span<const PlayerId> needed) {
+PlayerId LeastNeeded(const Pool& pool, PlayerId best) {
   const std::vector<PlayerId> generations = pool.Generations();
   PlayerId choice = 0;
   double smallest = std::numeric_limits<double>::infinity();
   for (size_t i = 1; i + 2 < generations.size(); ++i) {
-    if (std::ranges::count(needed, generations[i]) > 0) continue;
+    if (generations[i] == best) continue;
     // The hole it would leave in the rating curve, drawn 3,000 Elo high and one run wide.
     const PlayerId before = generations[i - 1], after = generations[i + 1];
-    const double hole = std::abs(pool.Merit(after) - pool.Merit(before)) / 3000 +
+    const double hole = std::abs(pool.Expected(after, before).mean) / 3000 +
                         static_cast<double>(after - before) / generations.back();
     if (hole < smallest) {
       smallest = hole;
@@ -65,31 +73,22 @@ PlayerId LeastNeeded(const Pool& pool, std::span<const PlayerId> needed) {
   return choice;
 }
 
-std::optional<Pool::Opponents> MostInformativePairing(const Pool& pool, Aim aim,
+std::optional<Pool::Opponents> MostInformativePairing(const Pool& pool,
                                                       std::span<const PlayerId> players,
                                                       PlayerId best, const PendingPairs& pending) {
-  const std::vector<PlayerId> generations = pool.Generations();
-  const PlayerId last = generations.back();
-  // Not the very last, whose own uncertainty would draw every game to it.
-  const PlayerId late = generations[generations.size() - 1 - generations.size() / 6];
-  if (pool.Error(late, 0) < kScaleErrorElo) aim = Aim::kNeighbours;
   std::optional<Pool::Opponents> choice;
   double most = -1;
+  const PlayerId last = std::ranges::max(players);
   for (const PlayerId first : players) {
     for (const PlayerId second : players) {
       if (first <= second) continue;
-      const double variance = pool.Variance(first, second);
-      const double information = PairInformation(pool.Elo(first) - pool.Elo(second), variance);
+      const Lead lead = pool.Expected(first, second);
+      const double gain = PairInformation(lead) * lead.variance;
       const auto found = pending.find({first, second});
       const int pairs = found == pending.end() ? 0 : found->second;
       // The share of their distance's variance that one more pair would remove.
-      double worth = information * variance / (1 + information * variance * (pairs + 1));
-      if (aim == Aim::kScale) {
-        const double covariance = (pool.Variance(first, 0) + pool.Variance(second, late) -
-                                   pool.Variance(first, late) - pool.Variance(second, 0)) /
-                                  2;
-        worth *= covariance * covariance / variance / (1 + information * variance * pairs);
-      } else if (first == last || first == best || second == best || IsAnchor(second)) {
+      double worth = gain / (1 + gain * (pairs + 1));
+      if (first == last || first == best || second == best || IsAnchor(second)) {
         worth *= kContenderBias;
       }
       if (worth > most) {
@@ -101,20 +100,47 @@ std::optional<Pool::Opponents> MostInformativePairing(const Pool& pool, Aim aim,
   return choice;
 }
 
-std::optional<PlayerId> ClosestRival(const Pool& pool, PlayerId best) {
+std::optional<PlayerId> ClosestRival(const Pool& pool, std::span<const PlayerId> generations,
+                                     PlayerId best) {
   std::optional<PlayerId> choice;
-  double most = kNegligibleRiskElo;
-  for (const PlayerId rival : pool.Generations()) {
+  double most = kNegligibleRisk;
+  for (const PlayerId rival : generations) {
     if (rival == best) continue;
-    // Merit already leans on the prior, so games can move it by only part of the rating's error.
-    const double deviation = std::min(std::sqrt(pool.Variance(rival, best)), 50.0);
-    const double risk = ExpectedExcess(pool.Merit(rival) - pool.Merit(best), deviation);
+    const Lead lead = pool.Shown(rival, best);
+    double risk = ExpectedExcess(lead.mean - kHarmlessLead, std::sqrt(lead.variance));
+    if (pool.Games(rival) < kMinRivalGames) risk = std::max(risk, kUntestedRisk);
     if (risk > most) {
       most = risk;
       choice = rival;
     }
   }
   return choice;
+}
+
+// A rung's node takes about twice as long as one of the engine's.
+int64_t RungWork(const Rung& rung) { return kRatingNodes + 2 * rung.nodes; }
+
+int MostInformativeRung(const Pool& pool, std::span<const Rung> ladder, PlayerId generation) {
+  // The square root keeps a strong network from being rated only by rungs far below it.
+  const int rungs = static_cast<int>(ladder.size());
+  int choice = std::ranges::max(std::views::iota(0, rungs), {}, [&](int rung) {
+    return PairInformation(pool.Expected(generation, RungId(rung))) /
+           std::sqrt(static_cast<double>(RungWork(ladder[rung])));
+  });
+  // A clean sweep moves the estimate only a little, however wrong it is. So after nothing but wins,
+  // or nothing but losses, the next rung is well beyond those that were played.
+  PairCounts all;
+  int lowest = rungs, highest = 0;
+  for (const auto& [opponents, record] : pool.records()) {
+    if (opponents.first != generation || !IsRung(opponents.second) || record.pairs.pairs() == 0)
+      continue;
+    all += record.pairs;
+    lowest = std::min(lowest, RungIndex(opponents.second));
+    highest = std::max(highest, RungIndex(opponents.second));
+  }
+  if (all.Score() == 1) choice = std::max(choice, highest + 2);
+  if (all.Score() == 0) choice = std::min(choice, lowest - 2);
+  return std::clamp(choice, 0, rungs - 1);
 }
 
 }  // namespace twinzero

@@ -14,12 +14,8 @@ unity_library(
         "elo.h",
         "groups.h",
         "pair_counts.h",
-        "rung_beliefs.h",
         "sprt.h",
     ],
     visibility = ["//:pipeline"],
-    deps = [
-        "//base",
-        "//common/rating:scale",
-    ],
+    deps = ["//base"],
 )

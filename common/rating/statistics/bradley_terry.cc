@@ -1,6 +1,7 @@
 #include "common/rating/statistics/bradley_terry.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -24,7 +25,7 @@ struct Cost {
 // A pairing as so many independent games without draws.
 struct Trials {
   int first, second;
-  double games, score;
+  double games, score, handicap, stretch;
 };
 
 // Draws and shared openings make pairs vary less than two coin tosses would, and then a pair says
@@ -34,24 +35,40 @@ Trials AsTrials(const Pairing& pairing) {
   const double score = pairing.pairs.Score();
   const double if_tossed = std::max(pairs - 1, 0.0) * score * (1 - score) / 2;
   const double dispersion = (pairing.pairs.SquaredDeviations() + 1) / (if_tossed + 1);
-  return {pairing.first, pairing.second, 2 * pairs / dispersion, score};
+  const double games = 2 * pairs / dispersion;
+  // Doubt adds to the variance of the lead in logits, which is 1 / (games * share * (1 - share)).
+  // Half a game on each side keeps the share of a clean sweep below 1.
+  const double share = (games * score + 0.5) / (games + 1);
+  const double doubt = pairing.doubt * std::log(share / (1 - share));
+  return {
+      pairing.first, pairing.second,   games / (1 + games * share * (1 - share) * doubt * doubt),
+      score,         pairing.handicap, pairing.stretch};
 }
 
 Cost CostOf(const Trials& trials, double lead) {
-  const double logit = lead / kEloPerLogit;
+  const double elo_per_logit = kEloPerLogit / trials.stretch;
+  const double logit = (lead - trials.handicap) / elo_per_logit;
   const double odds = std::exp(-std::abs(logit));  // The weaker side's, which cannot overflow.
   const double expected = (logit > 0 ? 1 : odds) / (1 + odds);
   return {trials.games * (std::max(logit, 0.0) + std::log1p(odds) - trials.score * logit),
-          trials.games * (expected - trials.score) / kEloPerLogit,
-          trials.games * odds / std::pow((1 + odds) * kEloPerLogit, 2)};
+          trials.games * (expected - trials.score) / elo_per_logit,
+          trials.games * odds / std::pow((1 + odds) * elo_per_logit, 2)};
 }
 
 Cost CostOf(const Belief& belief, double lead) {
   const double z = (lead - belief.elo) / belief.deviation;
-  const double precision = 1 / (belief.deviation * belief.deviation);
-  if (!belief.heavy_tailed) return {z * z / 2, z / belief.deviation, precision};
-  const double root = std::sqrt(1 + z * z);
-  return {root, z / root / belief.deviation, precision / (root * root * root)};
+  return {z * z / 2, z / belief.deviation, 1 / (belief.deviation * belief.deviation)};
+}
+
+// A lead is a sum of some of the unknowns, each times a factor.
+using Factor = std::pair<int, double>;
+
+std::array<Factor, 2> FactorsOf(const Trials& trials) {
+  return {{{trials.first, 1}, {trials.second, -1}}};
+}
+
+std::array<Factor, 3> FactorsOf(const Belief& belief) {
+  return {{{belief.first, 1}, {belief.second, -1}, {belief.shared, -belief.share}}};
 }
 
 // The total cost near some ratings. It is convex, so it has one minimum.
@@ -66,15 +83,17 @@ Surface SurfaceAt(const std::vector<double>& elo, std::span<const Trials> trials
   const size_t size = elo.size();
   Surface surface = {0, std::vector<double>(size), std::vector<double>(size * size)};
   const auto add = [&](const auto& term) {
-    const int a = term.first, b = term.second;
-    const Cost cost = CostOf(term, elo[a] - elo[b]);
+    const auto factors = FactorsOf(term);
+    double lead = 0;
+    for (const auto& [index, factor] : factors) lead += factor * elo[index];
+    const Cost cost = CostOf(term, lead);
     surface.value += cost.value;
-    surface.gradient[a] += cost.slope;
-    surface.gradient[b] -= cost.slope;
-    surface.hessian[a * size + a] += cost.curvature;
-    surface.hessian[b * size + b] += cost.curvature;
-    surface.hessian[a * size + b] -= cost.curvature;
-    surface.hessian[b * size + a] -= cost.curvature;
+    for (const auto& [row, row_factor] : factors) {
+      surface.gradient[row] += row_factor * cost.slope;
+      for (const auto& [column, column_factor] : factors) {
+        surface.hessian[row * size + column] += row_factor * column_factor * cost.curvature;
+      }
+    }
   };
   std::ranges::for_each(trials, add);
   std::ranges::for_each(beliefs, add);
@@ -121,6 +140,17 @@ double Ratings::Variance(int player, int other) const {
   return std::max(at(player, player) + at(other, other) - 2 * at(player, other), 0.0);
 }
 
+double Ratings::MeanSquareMiss(const Belief& belief) const {
+  double miss = -belief.elo, variance = 0;
+  for (const auto& [row, row_factor] : FactorsOf(belief)) {
+    miss += row_factor * elo_[row];
+    for (const auto& [column, column_factor] : FactorsOf(belief)) {
+      variance += row_factor * column_factor * covariance_[row * players() + column];
+    }
+  }
+  return miss * miss + std::max(variance, 0.0);
+}
+
 Ratings FitRatings(int players, std::span<const Pairing> pairings) {
   // Between every two players, so that no one's place in the list matters. Together they give
   // each difference a deviation of 1,000 Elo.
@@ -132,8 +162,8 @@ Ratings FitRatings(int players, std::span<const Pairing> pairings) {
   return FitRatings(players, pairings, beliefs);
 }
 
-Ratings FitRatings(int players, std::span<const Pairing> pairings,
-                   std::span<const Belief> beliefs) {
+Ratings FitRatings(int players, std::span<const Pairing> pairings, std::span<const Belief> beliefs,
+                   const Ratings* start) {
   if (players == 0) return {};
   std::vector<Trials> trials;
   trials.reserve(pairings.size());
@@ -141,6 +171,9 @@ Ratings FitRatings(int players, std::span<const Pairing> pairings,
 
   // Newton's method, with each step halved until it helps.
   std::vector<double> elo = BelievedRatings(players, beliefs);
+  for (int player = 0; start != nullptr && player < players; ++player) {
+    elo[player] = start->Elo(player);
+  }
   Surface surface = SurfaceAt(elo, trials, beliefs);
   bool improved = true;
   for (int count = 0; improved && count < kMaxSteps; ++count) {
@@ -178,7 +211,8 @@ Ratings FitRatings(int players, std::span<const Pairing> pairings,
 
 Belief SummarisePairing(const Pairing& pairing, double elo) {
   // Further out the cost is too nearly straight to be taken for a parabola.
-  elo = std::clamp(elo, -1200.0, 1200.0);
+  const double reach = 1200 / pairing.stretch;
+  elo = std::clamp(elo, pairing.handicap - reach, pairing.handicap + reach);
   const Cost cost = CostOf(AsTrials(pairing), elo);
   return {pairing.first, pairing.second, elo - cost.slope / cost.curvature,
           1 / std::sqrt(cost.curvature)};

@@ -14,6 +14,12 @@ struct Pairing {
   int first = 0;
   int second = 0;
   PairCounts pairs;
+  // The lead in these games is taken to be stretch * (first's Elo - second's Elo - handicap).
+  double handicap = 0;
+  double stretch = 1;
+  // If the games were played under other conditions than the ratings are for, then however many
+  // there are, they leave a standard deviation of this share of the lead.
+  double doubt = 0;
 };
 
 // A belief, apart from the games, that `first` is `elo` stronger than `second`.
@@ -22,8 +28,10 @@ struct Belief {
   int second = 0;
   double elo = 0;
   double deviation = 1;
-  // Exponential tails instead of normal ones, so that clear results overrule the belief.
-  bool heavy_tailed = false;
+  // The believed lead grows by `share` times the fitted figure of `shared`. That is an unknown
+  // which several beliefs have in common, and is numbered like a player.
+  int shared = 0;
+  double share = 0;
 };
 
 class Ratings {
@@ -38,6 +46,8 @@ class Ratings {
   double Error(int player, int other = 0) const;
   // The variance of that difference.
   double Variance(int player, int other) const;
+  // The expected square of the amount by which the belief is wrong.
+  double MeanSquareMiss(const Belief& belief) const;
 
  private:
   std::vector<double> elo_;
@@ -48,10 +58,12 @@ class Ratings {
 // played none: a very weak belief that all players are equal sees to that.
 Ratings FitRatings(int players, std::span<const Pairing> pairings);
 
-// The same with the caller's beliefs, which must connect every player to player 0.
-Ratings FitRatings(int players, std::span<const Pairing> pairings, std::span<const Belief> beliefs);
+// The same with the caller's beliefs, which must connect every player to player 0. Starting from
+// an earlier fit of the same players saves time.
+Ratings FitRatings(int players, std::span<const Pairing> pairings, std::span<const Belief> beliefs,
+                   const Ratings* start = nullptr);
 
-// The normal belief that says what `pairing` says about leads near `elo`. It needs a pair.
+// The normal belief that says what `pairing` says about differences near `elo`. It needs a pair.
 Belief SummarisePairing(const Pairing& pairing, double elo);
 
 }  // namespace twinzero

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/status_macros.h"
+#include "common/run/league_settings.h"
 #include "common/run/live_status.h"
 #include "common/run/report/limit.h"
 #include "common/run/report/verdict.h"
@@ -37,13 +38,8 @@ void SetGames(const proto::Tally& tally, proto::RunReport& report) {
   report.set_wrong_resignations(tally.wrong_resignations());
 }
 
-void SetLeague(GameId game, const LeagueStandings& standings, proto::RunReport& report) {
+void SetLeague(const LeagueStandings& standings, proto::RunReport& report) {
   SetRating(standings.rating, report);
-  if (standings.rating) {
-    const PublicEngine& nearest = NearestPublicEngine(game, standings.rating->rating);
-    report.set_nearest_engine(nearest.name);
-    report.set_nearest_engine_rating(nearest.rating);
-  }
   report.set_best_generation(standings.best);
   report.set_best_confirmed(standings.confirmed);
   report.set_league_games(standings.games);
@@ -55,6 +51,7 @@ void SetLeague(GameId game, const LeagueStandings& standings, proto::RunReport& 
     row.set_error(player.error);
     row.set_error_to_best(player.error_to_best);
     row.set_games(player.games);
+    row.set_ladder_games(player.ladder_games);
     SetRating(player.rating, row);
     if (player.generation != standings.best) continue;
     report.set_best_elo(player.elo);
@@ -108,7 +105,11 @@ proto::RunReport MakeReport(const RunSnapshot& run, const std::optional<proto::L
   }
   SetGames(run.games.tally, report);
   SetTraining(run.newest(), report);
-  SetLeague(run.rules.game, run.standings, report);
+  SetLeague(run.standings, report);
+  report.set_league_search(LeagueSettingsOf(run.config).search() != "mcts" ? "alphabeta" : "mcts");
+  report.set_league_nodes(run.config.league().nodes());
+  report.set_other_starts(run.config.self_play().chess960_share() > 0 ||
+                          run.origin.own().has_book());
   if (live) SetLive(*live, report);
   const Verdict verdict = JudgeRun(run, live);
   report.set_verdict(verdict.name);
@@ -145,9 +146,11 @@ std::vector<proto::GenerationReport> HistoryOf(const RunSnapshot& run, size_t mo
       row.set_held_out_value_loss(facts.held_out->value);
       row.set_held_out_policy_loss(facts.held_out->policy);
     }
-    const auto player =
-        std::ranges::find(run.standings.players, facts.generation, &RatedPlayer::generation);
-    if (player != run.standings.players.end()) SetRating(player->rating, row);
+    if (const RatedPlayer* player = run.standings.Find(facts.generation)) {
+      row.set_elo(player->elo);
+      row.set_elo_error(player->error);
+      SetRating(player->rating, row);
+    }
     if (index == 0) continue;
     const proto::GenerationReport& before = rows[index - 1];
     const auto positions = static_cast<double>(row.positions() - before.positions());

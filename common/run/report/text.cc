@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "common/rating/scale.h"
 
 namespace twinzero {
 namespace {
@@ -31,21 +32,30 @@ std::string WorkersTable(const proto::RunReport& report) {
 
 std::string RatingsTable(const proto::RunReport& report) {
   if (report.ratings().empty()) return "";
-  std::string text =
-      absl::StrFormat("\n%12s  %-10s  %-10s %7s\n", "Generation", "Rating", "Elo (95%)", "Games");
+  std::string text = absl::StrFormat("\n%12s  %-10s  %-10s %7s %11s\n", "Generation", "Rating",
+                                     "Elo", "Games", "Rung games");
   for (const proto::PlayerReport& player : report.ratings()) {
+    const bool known = player.has_rating() || player.has_anchor() || !report.has_rating();
+    const std::string elo =
+        known ? absl::StrFormat("%+5.0f ±%-4.0f", player.elo(), player.error()) : "    -      ";
     absl::StrAppendFormat(
-        &text, "%12s  %s  %+5.0f ±%-3.0f %7d%s\n",
+        &text, "%12s  %s  %s%7d %11d%s\n",
         player.has_anchor() ? player.anchor() : absl::StrCat(player.generation()),
-        RatingText(player.has_rating(), player.rating(), player.rating_error()), player.elo(),
-        player.error(), player.games(),
+        RatingText(player.has_rating(), player.rating(), player.rating_error()), elo,
+        player.games(), player.ladder_games(),
         player.has_generation() && player.generation() == report.best_generation() ? "  best" : "");
   }
-  return text;
+  return absl::StrCat(
+      text, "Elo is the rating less generation 0's, and errors are 95%. Games were played by ",
+      report.league_search(), " at ", report.league_nodes(),
+      " nodes a move,\nand rung games by the scale's own search. A generation is rated once it "
+      "scores against a rated player.\n");
 }
 
 std::string DiscoveriesTables(const proto::Discoveries& found) {
-  std::string text = found.openings().empty() ? "" : "\n  Generation  Favourite openings\n";
+  std::string text = found.openings().empty()
+                         ? ""
+                         : "\n  Generation  Favourite openings from the usual starting position\n";
   const auto write_line = [](std::string* out, const proto::Discoveries::Line& line) {
     absl::StrAppendFormat(out, "%s (%.0f%%)", absl::StrJoin(line.moves(), " "), 100 * line.share());
   };
@@ -90,9 +100,30 @@ std::string RatingText(bool known, double rating, double error) {
 }
 
 std::string RatingSentence(const proto::RunReport& report) {
-  return absl::StrFormat("%.0f ±%.0f on the fixed scale; the nearest public engine is %s, at %d",
-                         report.rating(), report.rating_error(), report.nearest_engine(),
-                         report.nearest_engine_rating());
+  return absl::StrCat(
+      ScaleRating{report.rating(), report.rating_error()}.Text(), " (", kRatingMeaning, ")",
+      report.other_starts()
+          ? ", from the usual starting position and not from this run's Chess960 or book starts"
+          : "");
+}
+
+std::string BestSentences(const proto::RunReport& report) {
+  std::string text = absl::StrCat(
+      "The best is generation ", report.best_generation(),
+      report.best_confirmed() ? "" : " (unconfirmed; `export` plays more games to settle it)",
+      ".\n");
+  if (report.has_rating()) absl::StrAppend(&text, "Its rating is ", RatingSentence(report), ".\n");
+  for (const proto::PlayerReport& player : report.ratings()) {
+    if (player.has_anchor() || player.generation() != report.generation() ||
+        player.generation() == report.best_generation()) {
+      continue;
+    }
+    const double behind = report.best_elo() - player.elo();
+    absl::StrAppendFormat(
+        &text, "The run %s worse: its newest generation is %.0f ±%.0f Elo behind that one.\n",
+        behind > player.error_to_best() ? "got" : "may have got", behind, player.error_to_best());
+  }
+  return text;
 }
 
 std::string StatusText(const proto::RunReport& report, const proto::Discoveries& discoveries) {

@@ -16,8 +16,11 @@ std::string EndingsText(const proto::RunReport& now, const proto::RunReport& bef
 // For tables: "2410 ±35" or a dash, ten characters wide.
 std::string RatingText(bool known, double rating, double error);
 
-// The best generation's rating, and the public engine that is nearest to it. It must have one.
+// The best generation's rating, and what such a figure means. It must have one.
 std::string RatingSentence(const proto::RunReport& report);
+
+// Whole lines that name the best generation, and say so if the run has become weaker since then.
+std::string BestSentences(const proto::RunReport& report);
 
 // The output of `twinzero status`.
 std::string StatusText(const proto::RunReport& report, const proto::Discoveries& discoveries);

@@ -13,6 +13,7 @@
 #include "base/posix/subprocess.h"
 #include "common/compute_slots.h"
 #include "common/rating/league/league.h"
+#include "evaluator/client/duty_cycle.h"
 #include "evaluator/client/network_cache.h"
 #include "gtest/gtest.h"
 #include "tests/support/fake_clock.h"
@@ -46,9 +47,11 @@ class FakeTrainer : public TrainerClient {
     const std::lock_guard lock(mutex_);
     if (absl::Status status = fault("assign"); !status.ok()) return status;
     if (request.urgent_only() && finals_when_resting) league.BeginFinals();
-    proto::AssignmentRequest understood = request;
-    if (!knows_rungs) understood.clear_rating_version();
-    proto::Assignment assignment = league.Assign(understood, absl::UnixEpoch());
+    proto::Assignment assignment = league.Assign(request, absl::UnixEpoch());
+    // Games against the rungs are slow, so most tests leave them unplayed.
+    while (!plays_rungs && assignment.second().has_rung()) {
+      assignment = league.Assign(request, absl::UnixEpoch());
+    }
     if (assignment.pairs() > 0) assignments.push_back(assignment);
     return assignment;
   }
@@ -97,7 +100,7 @@ class FakeTrainer : public TrainerClient {
   };
   bool finals_when_resting = false;
   uint32_t hash = 0;
-  bool knows_rungs = false;
+  bool plays_rungs = false;
   int games_reported = 0;  // As PGN.
   std::vector<proto::Assignment> assignments;
   std::atomic<int> reports = 0;
@@ -132,7 +135,7 @@ TEST(NetworkCache, KnowsNetworksByTheirHashes) {
 
 TEST(Evaluator, PlaysTheRungsButReportsOnlyTheirResults) {
   FakeTrainer trainer;
-  trainer.knows_rungs = true;
+  trainer.plays_rungs = true;
   const int64_t games = Must(trainer.ServeUntil(3));
   const LeagueStandings standings = trainer.league.Standings();
   EXPECT_TRUE(standings.rating.has_value());
@@ -179,6 +182,17 @@ TEST(Evaluator, RestsButWakesForTheFinals) {
   ASSERT_EQ(trainer.assignments.size(), 3U);
   EXPECT_FALSE(trainer.assignments[0].urgent());
   EXPECT_TRUE(trainer.assignments[1].urgent());
+}
+
+TEST(DutyCycle, OwesNoRestForTheFreePartOfAnAssignment) {
+  FakeClock clock;
+  DutyCycle duty(0.1, Must(ComputeSlot::Open({}, 0, clock)), clock, [] { return false; });
+  for (const auto& [seconds, rest] : {std::pair(2, 0), {3, 7}}) {
+    duty.BeginAssignment(/*urgent=*/false, /*free=*/absl::Seconds(2));
+    clock.SleepFor(absl::Seconds(seconds));
+    duty.EndAssignment();
+    EXPECT_NEAR(absl::ToDoubleSeconds(duty.RestLeft()), rest, 0.01);
+  }
 }
 
 TEST(Evaluator, BorrowsItsSlotOnlyWhileItPlays) {
@@ -235,6 +249,7 @@ TEST(AssignmentPlayer, RefusesAssignmentsThatAreOutOfRangeOrNameAnUnknownEngine)
       {"out of range", [](Assignment& a) { a.set_opening_plies(-1); }},
       {"different openings", [](Assignment& a) { a.set_opening_plies(0); }},
       {"out of range", [](Assignment& a) { a.mutable_first()->set_nodes(0); }},
+      {"alphabeta or mcts", [](Assignment& a) { a.mutable_first()->set_search("minimax"); }},
       {"move limit", [](Assignment& a) { a.set_move_limit(50); }},
       {"no --engine", [](Assignment& a) { a.mutable_first()->set_anchor("stockfish"); }},
       {"numbered from 0", [](Assignment& a) { a.mutable_second()->set_rung(99); }},

@@ -58,7 +58,7 @@ TEST(Ladder, RisesFromARandomMoverInStepsThatGamesCanMeasure) {
   }
 }
 
-// If the games change, raise kRatingVersion and measure the public engines again.
+// If these games changed, so would every rating.
 TEST(RatedNetwork, PlaysAsItsRatingVersionAlwaysHas) {
   const auto fingerprint = [](GameId game) {
     return FingerprintOf(game, RatedSpec(LadderNetwork(game)), RungSpec(12), 100);

@@ -76,16 +76,16 @@ TEST(PlayerSpec, ARungMustBeOnTheLadder) {
                                 "rungs, numbered from 0"));
 }
 
-TEST(PlayerSpec, AutoFollowsTheLimitUnlessOneSearchHasItsConstantsChanged) {
+TEST(PlayerSpec, PlaysByAlphaBetaAtAnyLimitUnlessMctsOrItsConstantsAreNamed) {
   const auto search = [](const std::string& keys) {
-    const PlayerSpec spec = Must(ParsePlayerSpec("random," + keys));
-    return SearchName(spec.search.Resolve(*Network::Neutral({}), spec.settings.limits.nodes, 0));
+    PlayerSpec spec = Must(ParsePlayerSpec("random," + keys));
+    spec.network = Network::Neutral({});
+    return SearchName(spec.Search().value());
   };
   EXPECT_EQ(search("movetime=5"), "alphabeta");
-  EXPECT_EQ(search("nodes=100000"), "alphabeta");
-  EXPECT_EQ(search("nodes=100"), "mcts");
-  EXPECT_EQ(search("nodes=100,search=alphabeta"), "alphabeta");
-  EXPECT_EQ(search("nodes=100,prune-base=1"), "alphabeta");
+  EXPECT_EQ(search("nodes=100"), "alphabeta");
+  EXPECT_EQ(search("depth=2"), "alphabeta");
+  EXPECT_EQ(search("nodes=100,search=mcts"), "mcts");
   EXPECT_EQ(search("movetime=5,exploration=1"), "mcts");
 }
 
@@ -123,9 +123,8 @@ TEST(NetworkPlayer, HasAMoveWithNoTimeLeft) {
 
 TEST(NetworkPlayer, TakesADepthOnlyUnderAlphaBeta) {
   const PlayerSettings settings = {.limits = {.depth = 3}};
-  EXPECT_FALSE(MakeNetworkPlayer(Network::Neutral({}), settings).ok());
-  const auto player =
-      Must(MakeNetworkPlayer(Network::Neutral({}), settings, {.kind = SearchKind::kAlphaBeta}));
+  EXPECT_FALSE(MakeNetworkPlayer(Network::Neutral({}), settings, {.kind = SearchKind::kMcts}).ok());
+  const auto player = Must(MakeNetworkPlayer(Network::Neutral({}), settings));
   EXPECT_EQ(player->Think(*StateAfter(kChess, ""), {}).depth, 3);
 }
 

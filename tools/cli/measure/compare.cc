@@ -30,6 +30,7 @@ class Compare : public Command {
          .target = &options_.move_milliseconds,
          .help = "Milliseconds a move instead, for networks of different sizes",
          .range = {{1, 1e6}}},
+        {"--search", &search_, "auto (as the exported engine), alphabeta or mcts"},
         {.name = "--concurrency",
          .target = &options_.concurrency,
          .help = "Games played at once",
@@ -38,6 +39,9 @@ class Compare : public Command {
   }
 
   absl::Status Run() override {
+    const absl::StatusOr<SearchKind> search = ParseSearchKind(search_);
+    RETURN_IF_ERROR(WithContext(search.status(), "--search"));
+    options_.search = *search;
     ASSIGN_OR_RETURN(const MatchContext context, TerminalContext(device_));
     ASSIGN_OR_RETURN(const ComparisonReport report, CompareRuns(options_, context));
     if (report.ratings) PrintResults(json_ ? report.Json() : report.Text());
@@ -47,6 +51,7 @@ class Compare : public Command {
  private:
   DeviceOption device_;
   ComparisonOptions options_;
+  std::string search_ = "auto";
   bool json_ = false;
 };
 

@@ -47,8 +47,7 @@ class Strength : public Command {
 };
 
 const bool kStrengthCommand = RegisterCommand<Strength>(
-    "strength", "Rates a network on the fixed scale, and names the nearest public engine.",
-    "twinzero strength runs/chess");
+    "strength", "Rates a network by its Elo over a random mover.", "twinzero strength runs/chess");
 
 }  // namespace
 }  // namespace twinzero

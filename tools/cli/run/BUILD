@@ -21,6 +21,7 @@ unity_library(
         "//common/samples:files",
         "//dashboard",
         "//engine/protocol/folder",
+        "//evaluator/league",
         "//selfplay:worker",
         "//tools/cli:client_options",
         "//tools/cli:device_option",

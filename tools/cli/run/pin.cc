@@ -1,6 +1,7 @@
 // `twinzero pin`: keeps a generation for good.
 #include <iostream>
 
+#include "base/posix/output_file.h"
 #include "base/status_macros.h"
 #include "common/run/run_reader.h"
 #include "common/run/run_snapshot.h"
@@ -27,7 +28,7 @@ class Pin : public Command {
     } else {
       // A copy in a folder that the trainer never prunes cannot lose a race with it.
       RETURN_IF_ERROR(CreateDirectories(folder.pins()));
-      RETURN_IF_ERROR(WriteFileAtomically(pin, chosen.network->Serialise()));
+      RETURN_IF_ERROR(WriteOutput(pin, chosen.network->Serialise()));
     }
     std::cout << (remove_ ? "Unpinned" : "Pinned") << " generation " << chosen.generation << '\n';
     return absl::OkStatus();

@@ -39,15 +39,9 @@ void AddEndpointOptions(EndpointOptions& endpoints, std::vector<Option>& options
 
 // What the run has reached, and how to play it.
 absl::StatusOr<std::string> Summary(const proto::RunReport& report, const Path& run, bool tower) {
-  std::string text =
-      report.has_rating() ? "The run's rating is " + RatingSentence(report) + ".\n" : "";
-  absl::StrAppend(&text, "After ", ClockText(report.seconds()), " the run has ", report.games(),
-                  " games, ", report.positions(), " positions and ", report.generation(),
-                  " generations.\nThe best is generation ", report.best_generation(),
-                  report.best_confirmed() ? "" : " (unconfirmed)");
-  if (report.has_best_elo())
-    absl::StrAppendFormat(&text, ": %+.0f ±%.0f Elo over generation 0", report.best_elo(),
-                          report.best_elo_error());
+  std::string text = absl::StrCat("After ", ClockText(report.seconds()), " the run has ",
+                                  report.games(), " games, ", report.positions(), " positions and ",
+                                  report.generation(), " generations.\n", BestSentences(report));
   ASSIGN_OR_RETURN(Path program, OwnProgram());
   std::error_code error;
   const Path nearby = std::filesystem::relative(program, error);
@@ -57,7 +51,7 @@ absl::StatusOr<std::string> Summary(const proto::RunReport& report, const Path& 
   const std::string engine = tower
                                  ? ShellWord(program.string()) + " engine"
                                  : ShellWord((program.parent_path() / "twinzero-engine").string());
-  return absl::StrCat(text, ".\n\nExport it, and play it over UCI:\n  ",
+  return absl::StrCat(text, "\nExport the strongest, and play it over UCI:\n  ",
                       ShellWord(program.string()), " export --run ", ShellWord(run.string()),
                       " --out ", file, "\n  ", engine, " --net ", file, "\n");
 }

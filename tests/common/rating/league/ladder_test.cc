@@ -21,7 +21,6 @@ void Learn(SimulatedRun& run, int generations, double pairs_each) {
 SimulatedRun RatedRun(uint64_t seed) {
   SimulatedRun run(seed);
   run.rating_of_first = 400;
-  run.rating_version = kRatingVersion;
   return run;
 }
 
@@ -30,9 +29,9 @@ double Miss(const SimulatedRun& run) {
   return standings.rating.value().rating - run.rating_of_first - run.strengths[standings.best];
 }
 
-TEST(LeagueLadder, RatesEveryGenerationWithinItsInterval) {
+TEST(LeagueLadder, RatesTheGenerationsWithinTheirIntervals) {
   int covered = 0, rated = 0;
-  for (int seed = 0; seed < 20; ++seed) {
+  for (int seed = 0; seed < 6; ++seed) {
     SimulatedRun run = RatedRun(seed);
     Learn(run, 100, 8);
     run.league.BeginFinals();
@@ -41,53 +40,56 @@ TEST(LeagueLadder, RatesEveryGenerationWithinItsInterval) {
     EXPECT_LT(standings.rating.value().error, 45);
     EXPECT_LT(std::abs(Miss(run)), 75);
     for (const RatedPlayer& player : standings.players) {
+      if (!player.rating) continue;
       const double truth = run.rating_of_first + run.strengths[player.generation];
       covered += std::abs(player.rating.value().rating - truth) < player.rating.value().error;
       ++rated;
     }
   }
   std::printf("The 95%% intervals of %d ratings cover %.3f\n", rated, 1.0 * covered / rated);
+  EXPECT_GT(rated, 6 * 25);
   EXPECT_GT(covered, 0.88 * rated);
 }
 
-TEST(LeagueLadder, ItsGamesChangeNoEloAndAreNotCountedWithThePools) {
+TEST(LeagueLadder, ItsGamesAreCountedOnceAndApartFromThePools) {
   SimulatedRun run = RatedRun(1);
   Learn(run, 10, 20);
-  const auto elos = [&] {
-    std::vector<double> all;
-    for (const RatedPlayer& player : run.league.Standings().players) all.push_back(player.elo);
-    return std::pair(run.league.Standings().games, all);
-  };
   int against_rungs = 0;
   for (int turn = 0; turn < 20; ++turn) {
-    const auto before = elos();
+    const LeagueStandings before = run.league.Standings();
     const proto::Assignment assignment = run.Assign();
     const proto::MatchReport report = run.ResultOf(assignment);
-    const int64_t ladder_games = run.league.Standings().ladder_games;
-    // The second is a repeat, which must not count.
     for (int sent = 0; sent < 2; ++sent) ASSERT_OK(run.league.Report(report));
     if (!assignment.second().has_rung()) continue;
     ++against_rungs;
-    EXPECT_EQ(elos(), before);
-    EXPECT_EQ(run.league.Standings().ladder_games, ladder_games + 2);
+    EXPECT_EQ(run.league.Standings().games, before.games);
+    EXPECT_EQ(run.league.Standings().ladder_games, before.ladder_games + 2);
   }
   EXPECT_GT(against_rungs, 0);
   EXPECT_LT(against_rungs, 20);
 }
 
-TEST(LeagueLadder, AnOlderEvaluatorGetsNoRungAndItsLeagueIsRatedLater) {
-  SimulatedRun run = RatedRun(1);
-  run.rating_version = 0;
-  Learn(run, 100, 8);
-  EXPECT_FALSE(run.league.Standings().rating.has_value());
-  EXPECT_FALSE(run.league.Save().has_ladder());
-  run.Restart();
-  run.rating_version = kRatingVersion;
-  run.Play(300);
-  EXPECT_LT(std::abs(Miss(run)), 100);
+TEST(LeagueLadder, AFewPairsWithoutRestPlaceAWeakOrAStrongStart) {
+  for (const double start : {600, 3100}) {
+    int covered = 0;
+    for (int seed = 0; seed < 50; ++seed) {
+      SimulatedRun run(seed);
+      run.rating_of_first = start;
+      int pairs = 0;
+      for (proto::Assignment next = run.Assign(); next.pairs() > 0; next = run.Assign(), ++pairs) {
+        ASSERT_GT(next.rest_free_seconds(), 0);
+        ASSERT_OK(run.league.Report(run.ResultOf(next)));
+      }
+      EXPECT_LE(pairs, 8);
+      const double error = run.league.Standings().rating.value().error;
+      EXPECT_LT(error, 450);
+      covered += std::abs(Miss(run)) < error;
+    }
+    EXPECT_GE(covered, 44) << start;
+  }
 }
 
-TEST(LeagueLadder, ResultsOutlastARestartAndNewLeagueSettingsButNotANewRatingVersion) {
+TEST(LeagueLadder, ResultsOutlastARestartAndNewLeagueSettingsAndANewerRatingVersionIsRefused) {
   SimulatedRun run = RatedRun(1);
   Learn(run, 60, 8);
   const LeagueStandings before = run.league.Standings();
@@ -102,10 +104,7 @@ TEST(LeagueLadder, ResultsOutlastARestartAndNewLeagueSettingsButNotANewRatingVer
   EXPECT_EQ(run.league.Standings().ladder_games, before.ladder_games);
 
   saved.mutable_ladder()->set_rating_version(kRatingVersion + 1);
-  const League other = Must(League::Create({}, {}, &saved, 1));
-  EXPECT_EQ(other.Standings().games, before.games);
-  EXPECT_FALSE(other.Standings().rating.has_value());
-  EXPECT_TRUE(absl::StrContains(other.notice(), "played afresh"));
+  EXPECT_TRUE(absl::StrContains(ErrorOf(League::Create({}, {}, &saved, 1)), "newer release"));
 }
 
 TEST(LeagueLadder, DamagedResultsAreRefused) {

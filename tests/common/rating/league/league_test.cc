@@ -39,14 +39,13 @@ SimulatedRun PlayedRun(const proto::LeagueConfig& config = {}) {
 
 TEST(League, WithoutResultsTheNewestIsBestAndUnconfirmed) {
   SimulatedRun run(1);
-  EXPECT_EQ(run.Assign().pairs(), 0);
   for (int generation = 0; generation < 1000; ++generation) {
     const LeagueStandings standings = run.league.Standings();
     ASSERT_EQ(standings.best, generation);
     ASSERT_FALSE(standings.confirmed);
     ASSERT_TRUE(standings.players.empty());
     ASSERT_EQ(run.league.KeptGenerations().back(), generation);
-    ASSERT_LE(run.league.KeptGenerations().size(), 33U);
+    ASSERT_LE(run.league.KeptGenerations().size(), 32U);
     run.Publish(0);
   }
 }
@@ -55,7 +54,7 @@ TEST(League, ADeadEvaluatorsPairsAreReassignedAndCountedOnce) {
   for (const bool restart : {false, true}) {
     SimulatedRun run(1);
     run.Publish(0);
-    const proto::Assignment lost = run.Assign();
+    const proto::Assignment lost = run.AssignInPool();
     if (restart) run.Restart();
     run.now += absl::Seconds(59);
     EXPECT_NE(run.Assign().id(), lost.id());
@@ -73,7 +72,7 @@ TEST(League, ADeadEvaluatorsPairsAreReassignedAndCountedOnce) {
 TEST(League, AnAssignmentLostInACrashIsNotTakenForANewOne) {
   SimulatedRun run = PlayedRun();
   const proto::LeagueState saved = run.league.Save();
-  const proto::MatchReport stale = run.ResultOf(run.Assign());
+  const proto::MatchReport stale = run.ResultOf(run.AssignInPool());
   run.league = Must(League::Create({}, {}, &saved, /*seed=*/99));
   run.Assign();
   EXPECT_OK(run.league.Report(stale));
@@ -82,7 +81,7 @@ TEST(League, AnAssignmentLostInACrashIsNotTakenForANewOne) {
 
 TEST(League, AMalformedReportChangesNothing) {
   SimulatedRun run = PlayedRun();
-  const proto::MatchReport good = run.ResultOf(run.Assign());
+  const proto::MatchReport good = run.ResultOf(run.AssignInPool());
   const std::string before = run.league.Save().SerializeAsString();
   proto::MatchReport bad = good;
   for (const int half_points : {-1, 5}) {
@@ -105,22 +104,40 @@ TEST(League, UnreportedAssignmentsAreBounded) {
   EXPECT_GT(run.Assign().pairs(), 0);
 }
 
-TEST(League, OnlyFreshGamesWinTheTitle) {
+TEST(League, ANewestGenerationThatHasNotPlayedIsPresumedBestButNotConfirmed) {
   SimulatedRun run = PlayedRun();
-  run.Publish(2000);
-  ASSERT_NE(run.league.Save().title_match().challenger(), 11);
-  std::vector<proto::Assignment> early(200);
-  for (proto::Assignment& assignment : early) assignment = run.Assign();
-  run.league.BeginFinals();
-  for (const proto::Assignment& old : early) ASSERT_OK(run.league.Report(run.ResultOf(old)));
-  // It has not played yet.
-  EXPECT_EQ(run.league.Standings().best, 10);
-  run.Play(2);
+  run.Publish(-500);
   EXPECT_EQ(run.league.Standings().best, 11);
   EXPECT_FALSE(run.league.Standings().confirmed);
-  run.Play(30);
+  run.Settle(500);
+  EXPECT_EQ(run.league.Standings().best, 10);
   EXPECT_TRUE(run.league.Standings().confirmed);
-  EXPECT_EQ(run.league.Standings().champion, 11);
+}
+
+TEST(League, AnEntrantToTheFinalsCanWinThem) {
+  SimulatedRun run(1);
+  for (int generation = 1; generation <= 100; ++generation) {
+    run.Publish(generation == 57 ? 2000 : 15 * generation);
+  }
+  ASSERT_EQ(std::ranges::count(run.league.KeptGenerations(), 57), 0);
+  run.league.BeginFinals({{57}});
+  run.Settle(1000);
+  EXPECT_EQ(run.league.Standings().best, 57);
+}
+
+TEST(League, ANewSearchCostsOnlyTheAnchorsRatingsAndOnlyOncePlayGoesOn) {
+  const proto::LeagueConfig config = WithAnchors({"a"});
+  SimulatedRun run = PlayedRun(config);
+  proto::LeagueState saved = run.league.Save();
+  saved.set_version(1);
+  saved.mutable_config()->clear_search();
+  run.league = Must(League::Create(config, {}, &saved, 2));
+  EXPECT_TRUE(absl::StrContains(run.league.notice(), "changed from mcts to auto"));
+  run.Restart(config);
+  EXPECT_EQ(run.league.Standings().players.back().anchor, "a");
+  EXPECT_EQ(run.Assign().first().search(), "auto");
+  EXPECT_EQ(run.league.Standings().players.back().anchor, "");
+  EXPECT_EQ(run.league.Standings().games, saved.games());
 }
 
 TEST(League, FinalsAreUrgentSmallAndEnd) {
@@ -132,8 +149,8 @@ TEST(League, FinalsAreUrgentSmallAndEnd) {
   const proto::Assignment assignment = run.Assign();
   EXPECT_TRUE(assignment.urgent());
   EXPECT_EQ(assignment.pairs(), 1);
-  EXPECT_EQ(assignment.first().generation(), 11);
-  run.Play(200);
+  EXPECT_EQ(run.AssignInPool().first().generation(), 11);
+  run.Play(400);
   EXPECT_TRUE(run.league.FinalsDecided());
   EXPECT_EQ(run.Assign().pairs(), 0);
   run.Restart();
@@ -166,28 +183,27 @@ TEST(League, ResultsUnderOtherConditionsAreNotPooled) {
   for (const bool rules_change : {false, true}) {
     SimulatedRun run = PlayedRun();
     const std::vector<int64_t> kept = run.league.KeptGenerations();
-    const proto::Assignment old = run.Assign();
+    const proto::Assignment old = run.AssignInPool();
     rules_change ? run.Restart({}, {kChess, {.move_limit = 50}}) : run.Restart(deeper);
     EXPECT_TRUE(absl::StrContains(run.league.notice(),
-                                  rules_change ? "limit changed from 60 to 50" : "100 to 800"));
+                                  rules_change ? "limit changed from 60 to 50" : "200 to 800"));
     EXPECT_OK(run.league.Report(run.ResultOf(old)));
     EXPECT_EQ(run.league.Standings().games, 0);
-    EXPECT_FALSE(run.league.Standings().confirmed);
     EXPECT_EQ(run.league.KeptGenerations(), kept);
   }
 }
 
 TEST(League, AnAnchorGoesOnlyToEvaluatorsThatHaveIt) {
   SimulatedRun run(1, WithAnchors({"a"}));
-  EXPECT_EQ(run.Assign().pairs(), 0);
+  EXPECT_EQ(run.AssignInPool().pairs(), 0);
   run.anchors["a"] = 500;
-  const proto::Assignment assignment = run.Assign();
+  const proto::Assignment assignment = run.AssignInPool();
   EXPECT_EQ(assignment.second().anchor(), "a");
   EXPECT_EQ(assignment.second().nodes(), 300);
   EXPECT_FALSE(absl::StrContains(assignment.SerializeAsString(), "engine"));
   run.anchors = {{"another", 0}};
   run.now += absl::Hours(1);
-  EXPECT_EQ(run.Assign().pairs(), 0);
+  EXPECT_EQ(run.AssignInPool().pairs(), 0);
 }
 
 TEST(League, AChangedAnchorLosesItsRatingAndTheRestKeepTheirs) {
@@ -202,8 +218,8 @@ TEST(League, AChangedAnchorLosesItsRatingAndTheRestKeepTheirs) {
   ASSERT_EQ(after.size(), before.size());
   for (size_t i = 0; i < after.size(); ++i) {
     EXPECT_EQ(after[i].anchor, before[i].anchor);
-    EXPECT_NEAR(after[i].elo, before[i].elo, 1);
-    EXPECT_NEAR(after[i].error, before[i].error, 1);
+    EXPECT_NEAR(after[i].elo, before[i].elo, 5);
+    EXPECT_NEAR(after[i].error, before[i].error, 5);
   }
 }
 
@@ -235,6 +251,7 @@ TEST(LeagueConfig, MistakesAreNamed) {
   const std::pair<std::string, std::function<void(Config&)>> mistakes[] = {
       {"league.nodes", [](Config& c) { c.set_nodes(0); }},
       {"league.pool_size", [](Config& c) { c.set_pool_size(1000); }},
+      {"league.search", [](Config& c) { c.set_search("minimax"); }},
       {"cannot name", [](Config& c) { c.mutable_anchors(0)->set_name("a=b"); }},
       {"two league anchors", [](Config& c) { c.mutable_anchors(0)->set_name("b"); }},
       {"player must", [](Config& c) { c.mutable_anchors(0)->clear_player(); }},

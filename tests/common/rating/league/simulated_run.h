@@ -33,14 +33,35 @@ struct SimulatedRun {
   proto::Assignment Assign() {
     proto::AssignmentRequest request;
     for (const auto& [name, elo] : anchors) request.add_anchors(name);
-    request.set_rating_version(rating_version);
     return league.Assign(request, now);
+  }
+
+  // Plays whatever comes before the next assignment that is not against a rung.
+  proto::Assignment AssignInPool() {
+    for (;;) {
+      const proto::Assignment assignment = Assign();
+      if (!assignment.second().has_rung()) return assignment;
+      CHECK_OK(league.Report(ResultOf(assignment)));
+    }
+  }
+
+  // As an export does: every generation that is kept may play, for at most so many pairs.
+  void Settle(int pairs) {
+    league.BeginFinals();
+    for (int pair = 0; pair < pairs && !league.Standings().settled; ++pair) Play(1);
   }
 
   proto::MatchReport ResultOf(const proto::Assignment& assignment) {
     proto::MatchReport report;
     report.set_assignment_id(assignment.id());
-    const double lead = Strength(assignment.first()) - Strength(assignment.second());
+    double lead = Strength(assignment.first()) - Strength(assignment.second());
+    // As in real runs, games between generations exaggerate their difference, most of all early on.
+    if (!assignment.second().has_rung() && assignment.second().anchor().empty()) {
+      const auto weakness = [&](const proto::LeaguePlayer& player) {
+        return std::min(rating_of_first + Strength(player), 1800.0);
+      };
+      lead += 0.9 * (weakness(assignment.first()) - weakness(assignment.second()));
+    }
     for (int pair = 0; pair < assignment.pairs(); ++pair) {
       report.add_half_points(SimulatePair(lead, random));
     }
@@ -66,8 +87,7 @@ struct SimulatedRun {
   League league;
   std::vector<double> strengths = {0};
   std::map<std::string, double> anchors;  // Those that the evaluator has.
-  int rating_version = 0;                 // The evaluator's. With 0 it plays no rungs.
-  double rating_of_first = 0;             // Generation 0's, on the fixed scale.
+  double rating_of_first = 600;           // Generation 0's, on the fixed scale.
   absl::Time now = absl::UnixEpoch();
   double owed = 0;
 };

@@ -195,12 +195,23 @@ TEST(BradleyTerry, FiguresAreFiniteForAnyResults) {
   }
 }
 
-TEST(BradleyTerry, ClearResultsOverruleOnlyAHeavyTailedBelief) {
-  const Pairing pairings[] = {{1, 0, {{70, 15, 12, 2, 1}}}};
-  Belief beliefs[] = {{1, 0, 20, 10}};
-  EXPECT_GT(FitRatings(2, pairings, beliefs).Elo(1), -50);
-  beliefs[0].heavy_tailed = true;
-  EXPECT_LT(FitRatings(2, pairings, beliefs).Elo(1), -200);
+TEST(BradleyTerry, APairingsHandicapStretchAndDoubtChangeWhatItShows) {
+  const Belief vague[] = {{1, 0, 0, 1e4}};
+  const auto fit = [&](const Pairing& pairing) { return FitRatings(2, {&pairing, 1}, vague); };
+  const PairCounts pairs = {{0, 0, 5000, 0, 5000}};  // 75%, which is 191 Elo.
+  EXPECT_NEAR(fit({1, 0, pairs}).Elo(1), 191, 1);
+  EXPECT_NEAR(fit({.first = 1, .pairs = pairs, .handicap = 1000}).Elo(1), 1191, 1);
+  EXPECT_NEAR(fit({.first = 1, .pairs = pairs, .stretch = 2}).Elo(1), 191 / 2.0, 1);
+  EXPECT_NEAR(fit({.first = 1, .pairs = pairs, .doubt = 0.2}).Error(1), kZ95 * 0.2 * 191, 1);
+}
+
+TEST(BradleyTerry, BeliefsThatShareAnUnknownMoveTogether) {
+  // Players 1 and 2 are each believed to gain 100 times (1 + unknown 3) on the one before.
+  const Belief beliefs[] = {{3, 0, 0, 10}, {1, 0, 100, 1, 3, 100}, {2, 1, 100, 1, 3, 100}};
+  const Pairing pairings[] = {{1, 0, {{0, 0, 5000, 0, 5000}}}};
+  const Ratings ratings = FitRatings(4, pairings, beliefs);
+  EXPECT_NEAR(ratings.Elo(2), 2 * 191, 2);
+  EXPECT_NEAR(ratings.MeanSquareMiss(beliefs[2]), 1, 0.1);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "common/run/report/formats.h"
 #include "common/run/report/piece_values.h"
+#include "common/run/report/text.h"
 #include "common/run/report/verdict.h"
 #include "tests/common/rating/league/simulated_run.h"
 #include "tests/support/support.h"
@@ -25,7 +26,7 @@ RunSnapshot RunRated(const std::vector<double>& ratings, double error) {
     run.history.push_back({.generation = generation,
                            .seconds = 10.0 * static_cast<double>(generation),
                            .losses = {}});
-    run.standings.players.push_back({"", generation, elo, error, error, 0, std::nullopt});
+    run.standings.players.push_back({"", generation, std::nullopt, elo, error, error});
   }
   run.standings.best = std::ranges::max_element(ratings) - ratings.begin();
   return run;
@@ -46,7 +47,7 @@ TEST(Verdict, FollowsTheRatingsBeyondTheirErrors) {
 }
 
 // It is judged after every few games, while unplayed generations keep joining the league.
-TEST(Verdict, OfARunThatLearnsIsSteadyAndItsBestHasPlayed) {
+TEST(Verdict, OfARunThatLearnsIsSteadyAndItsBestIsListed) {
   int relapses = 0;
   for (int seed = 0; seed < 10; ++seed) {
     SimulatedRun simulated(seed);
@@ -76,7 +77,7 @@ TEST(Verdict, OfARunThatLearnsIsSteadyAndItsBestHasPlayed) {
 TEST(Report, GivesJsonCsvAndMetricsTheSameFigures) {
   RunSnapshot run = RunRated({0, 400}, 50);
   run.standings.rating = run.standings.players[1].rating = {1234.5, 30};
-  run.standings.players.push_back({"weak", -1, 10, 20, 20, 2, std::nullopt});
+  run.standings.players.push_back({"weak", -1, std::nullopt, 10, 20, 20, 2});
   (*run.games.tally.mutable_endings())["checkmate"] = int64_t{1} << 60;
   const proto::RunReport report = MakeReport(run, std::nullopt);
   const Json json = ToJson(report);
@@ -86,10 +87,22 @@ TEST(Report, GivesJsonCsvAndMetricsTheSameFigures) {
   EXPECT_FALSE(json.at("ratings")[0].contains("anchor") ||
                json.at("ratings")[2].contains("generation"));
   EXPECT_THAT(FormatCsv(HistoryOf(run)),
-              HasSubstr("\n1,10.0,0.0,0,0,0,0.0000,0.0000,,,,,1234.5,30.0,"));
+              HasSubstr("\n1,10.0,0.0,0,0,0,0.0000,0.0000,400.0,50.0,,,1234.5,30.0,"));
   EXPECT_THAT(FormatMetrics(report),
               HasSubstr("# TYPE twinzero_rating gauge\ntwinzero_rating 1234.5\n"));
   EXPECT_THAT(FormatMetrics(report), testing::Not(HasSubstr("learner_load")));
+}
+
+TEST(Report, SaysWhatARatingIsAndWhetherTheRunGotWorse) {
+  RunSnapshot run = RunRated({0, 700, 400}, 50);
+  run.standings.rating = {1234.5, 30};
+  const auto said = [&] { return BestSentences(MakeReport(run, std::nullopt)); };
+  EXPECT_THAT(said(), HasSubstr("1235 ±30 (Elo over a random mover, not a human rating).\n"));
+  EXPECT_THAT(said(), HasSubstr("The run got worse: its newest generation is 300 ±50 Elo behind"));
+  run.standings.best = 2;
+  EXPECT_THAT(said(), testing::Not(HasSubstr("worse")));
+  run.config.mutable_self_play()->set_chess960_share(1);
+  EXPECT_THAT(said(), HasSubstr("from the usual starting position"));
 }
 
 TEST(Verdict, ALiveRunThatPublishesNothingIsStalled) {

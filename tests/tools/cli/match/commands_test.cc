@@ -174,7 +174,7 @@ TEST(Match, DeterministicPlayersGetDistinctOpeningsAndDuplicatesAreReported) {
   EXPECT_EQ(distinct["move_limit"], 7);
   EXPECT_EQ(distinct["duplicate_games"], 0);
   EXPECT_EQ(MatchJson(players + " --random-plies 0")["duplicate_games"], 18);
-  EXPECT_TRUE(StrContains(Match(players + " --random-plies 0"), "games that repeat an earlier"));
+  EXPECT_TRUE(StrContains(Match(players + " --random-plies 0"), "games repeat an earlier"));
 }
 
 TEST(Match, TheSequentialTestStopsEitherWay) {
@@ -356,11 +356,41 @@ TEST(Tune, ResumesAfterAKillToTheSameValues) {
   EXPECT_TRUE(StrContains(Finish(*Start(tune + resume + " --seed 2"), 1), "--seed '1', not '2'"));
 }
 
+TEST(Tune, TunesTheSearchThatPlaysUnlessItBeganWithMcts) {
+  const std::string resume = " --resume " + (FreshFolder() / "progress").string();
+  const auto tune = [](const std::string& rest) {
+    return Finish(
+        *Start(StrCat("tune --nodes 8 --games 2 --quiet networks/chess.safetensors", rest)), 0);
+  };
+  EXPECT_TRUE(StrContains(tune(""), "search=alphabeta,"));
+  EXPECT_TRUE(StrContains(tune(" --constant exploration"), "search=mcts,"));
+  const std::string begun = tune(",search=mcts" + resume);
+  EXPECT_TRUE(tune(resume).ends_with(begun));
+}
+
+TEST(Match, NamesEachSearchAndTakesNoEvidenceFromRepeatedPairs) {
+  const Path book = FreshFolder() / "two.pgn";
+  ASSERT_OK(WriteFileAtomically(book, "1. e4 e5 *\n\n1. d4 d5 *\n"));
+  const std::string match =
+      StrCat("networks/chess.safetensors networks/chess.safetensors,search=mcts",
+             " --nodes 20 --book ", book.string());
+  const nlohmann::json once = MatchJson(match + " --games 4");
+  const nlohmann::json often = MatchJson(match + " --games 20");
+  EXPECT_EQ(often.at("repeated_pairs"), 8);
+  EXPECT_EQ(often.at("pairs"), once.at("pairs"));
+  EXPECT_EQ(often.at("elo_error"), once.at("elo_error"));
+  const std::string test = Match(match + " --sprt");
+  for (const char* words : {"(nodes=20, search=alphabeta) vs", "(nodes=20, search=mcts)",
+                            "Games       8:", "stopped undecided"}) {
+    EXPECT_TRUE(StrContains(test, words)) << test;
+  }
+}
+
 TEST(Tune, NamesEachMistake) {
   for (const auto& [arguments, error] :
        {std::pair{"random", "no search to tune"},
         {"networks/chess.safetensors --constant prune-bass", "the nearest is prune-base"},
-        {"networks/chess.safetensors --movetime 5 --constant exploration", "search=mcts"},
+        {"networks/chess.safetensors,search=alphabeta --constant exploration", "search=mcts"},
         {"networks/chess.safetensors --games 3", "must be even"}}) {
     EXPECT_TRUE(StrContains(Finish(*Start(StrCat("tune ", arguments)), 1), error)) << arguments;
   }

@@ -1,7 +1,8 @@
-#include "evaluator/client/assignment_player.h"
+#include "evaluator/league/assignment_player.h"
 
 #include <utility>
 
+#include "absl/log/log.h"
 #include "absl/time/clock.h"
 #include "base/random.h"
 #include "base/status_macros.h"
@@ -67,8 +68,6 @@ absl::StatusOr<Anchors> ParseAnchors(const std::vector<std::string>& arguments) 
     if (spec->kind == PlayerSpec::Kind::kNetwork) {
       ASSIGN_OR_RETURN(spec->network, Network::Load(spec->path));
     }
-    // What `auto` picks may change between releases, and a league never pools two searches.
-    if (spec->search.kind == SearchKind::kAuto) spec->search.kind = SearchKind::kMcts;
     if (!anchors.emplace(name, *std::move(spec)).second) {
       return Invalid("two engines are named ", name, "; rename one");
     }
@@ -106,26 +105,36 @@ absl::Status AssignmentPlayer::Prepare(const proto::Assignment& assignment) {
 
 absl::Status AssignmentPlayer::SeatPlayers(const proto::Assignment& assignment) {
   against_rung_ = assignment.second().has_rung();
+  has_anchor_ = !assignment.first().anchor().empty() || !assignment.second().anchor().empty();
   if (against_rung_) {
     ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, networks_(assignment.first()));
     ASSIGN_OR_RETURN(first_, MakePlayer(RatedSpec(std::move(network), backend_), rules_));
     ASSIGN_OR_RETURN(second_, MakePlayer(RungSpec(assignment.second().rung()), rules_));
     return absl::OkStatus();
   }
+  if (has_anchor_ && assignment.first().anchor() == assignment.second().anchor()) {
+    return Invalid("an anchor is assigned to play itself");
+  }
   ASSIGN_OR_RETURN(first_, PlayerFor(assignment.first()));
   ASSIGN_OR_RETURN(second_, PlayerFor(assignment.second()));
-  if (first_ == second_) return Invalid("an anchor is assigned to play itself");
   return absl::OkStatus();
 }
 
 absl::StatusOr<PlayedPair> AssignmentPlayer::Play(int pair, const StopCheck& stop,
                                                   std::function<void()> before_move) {
   const Rules rules = against_rung_ ? Rules{rules_.game, {}} : rules_;
-  return PlayPair(*first_, *second_, openings_[pair],
-                  {.rules = rules,
-                   .seed = seed_ + 2 * static_cast<uint64_t>(pair),
-                   .stop = stop,
-                   .before_move = std::move(before_move)});
+  ASSIGN_OR_RETURN(PlayedPair played, PlayPair(*first_, *second_, openings_[pair],
+                                               {.rules = rules,
+                                                .seed = seed_ + 2 * static_cast<uint64_t>(pair),
+                                                .stop = stop,
+                                                .before_move = std::move(before_move)}));
+  for (const PlayedGame& game : played.games) {
+    if (!game.culprit) continue;
+    // A generation forfeits only if its device fails, which says nothing of its strength.
+    if (!has_anchor_) return absl::AbortedError(game.explanation);
+    LOG_EVERY_N_SEC(WARNING, 60) << "A league game was forfeited: " << game.explanation;
+  }
+  return played;
 }
 
 absl::StatusOr<std::string> AssignmentPlayer::Pgn(const PlayedPair& pair, int game) const {
@@ -140,21 +149,27 @@ absl::StatusOr<std::string> AssignmentPlayer::Pgn(const PlayedPair& pair, int ga
 absl::StatusOr<std::shared_ptr<Player>> AssignmentPlayer::PlayerFor(
     const proto::LeaguePlayer& described) {
   ASSIGN_OR_RETURN(const MoveLimits limits, LimitsOf(described));
+  ASSIGN_OR_RETURN(const SearchKind search, ParseSearchKind(described.search()));
   if (described.anchor().empty()) {
     ASSIGN_OR_RETURN(std::shared_ptr<const Network> network, networks_(described));
     return MakeNetworkPlayer(
         std::move(network),
         {.name = absl::StrCat("generation ", described.generation()), .limits = limits},
-        {.kind = SearchKind::kMcts}, backend_);
+        {.kind = search}, backend_);
   }
   RETURN_IF_ERROR(ValidateAnchorName(described.anchor()));
   const auto anchor = anchors_.find(described.anchor());
   if (anchor == anchors_.end()) return Invalid("no --engine is named ", described.anchor());
   std::shared_ptr<Player>& player = running_[anchor->first];
-  if (player == nullptr || player->settings().limits != limits) {
-    anchor->second.settings.limits = limits;
-    anchor->second.backend = backend_;
-    ASSIGN_OR_RETURN(player, MakePlayer(anchor->second, rules_));
+  // Only an outside engine is costly to start.
+  if (player == nullptr || player->settings().limits != limits ||
+      anchor->second.network != nullptr) {
+    PlayerSpec spec = anchor->second;
+    spec.settings.limits = limits;
+    spec.backend = backend_;
+    if (spec.search.kind == SearchKind::kAuto && search == SearchKind::kMcts)
+      spec.search.kind = search;
+    ASSIGN_OR_RETURN(player, MakePlayer(spec, rules_));
   }
   return player;
 }

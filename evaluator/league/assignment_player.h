@@ -1,5 +1,5 @@
-#ifndef EVALUATOR_CLIENT_ASSIGNMENT_PLAYER_H_
-#define EVALUATOR_CLIENT_ASSIGNMENT_PLAYER_H_
+#ifndef EVALUATOR_LEAGUE_ASSIGNMENT_PLAYER_H_
+#define EVALUATOR_LEAGUE_ASSIGNMENT_PLAYER_H_
 
 #include <cstdint>
 #include <functional>
@@ -61,8 +61,9 @@ class AssignmentPlayer {
   std::vector<Opening> openings_;
   uint64_t seed_ = 0;
   bool against_rung_ = false;
+  bool has_anchor_ = false;
 };
 
 }  // namespace twinzero
 
-#endif  // EVALUATOR_CLIENT_ASSIGNMENT_PLAYER_H_
+#endif  // EVALUATOR_LEAGUE_ASSIGNMENT_PLAYER_H_

@@ -13,7 +13,6 @@ source "$bench/sections.sh"
 sections="\
 strength            4  ten-minute
 strength-long     310
-public-engines     40  ten-minute
 long-clock         50  ten-minute
 searches           70
 searches-brief      1

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Draws the results of strength.sh as SVG on standard output: for each run, its generations' ratings
-# against their cost with their 95% intervals, and the public engines' ratings.
+# against their cost with their 95% intervals.
 set -euo pipefail
 # shellcheck source=tools/bench/common.sh
 source "$(dirname "$0")/common.sh"
@@ -8,13 +8,10 @@ source "$(dirname "$0")/common.sh"
 
 for folder in "$@"; do
   grep -o '"game":"[a-z]*"' <"$folder/strength.json" | tr -d '"' | tr : ,
-  grep -o '"name":"[^"]*","rating":[0-9]*' <"$folder/strength.json" |
-    sed 's/"name":"\(.*\)","rating":/engine,\1,/'
   cat <"$folder/metrics.csv"
 done | awk -F, '
-  function text(x, y, anchor, words, colour) {
-    printf "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"%s\">%s</text>\n",
-      x, y, anchor, colour == "" ? "#333" : colour, words
+  function text(x, y, anchor, words) {
+    printf "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" fill=\"#333\">%s</text>\n", x, y, anchor, words
   }
   function line(x1, y1, x2, y2, colour) {
     printf "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"%s\"/>\n", x1, y1, x2, y2, colour
@@ -23,12 +20,6 @@ done | awk -F, '
   function rating_y(rating) { return 340 - 300 * (rating < 0 ? 0 : rating) / top }
 
   $1 == "game" { game[++runs] = $2; next }
-  $1 == "engine" {
-    at = runs SUBSEP (++engines[runs])
-    name[at] = $2; level[at] = $3
-    if ($3 > top) top = $3
-    next
-  }
   $1 != "generation" && $13 != "" && $3 >= 1 {
     at = runs SUBSEP (++points[runs])
     seconds[at] = $3; rating[at] = $13; error[at] = $14
@@ -44,7 +35,7 @@ done | awk -F, '
     print "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>"
     for (run = 1; run <= runs; ++run) {
       left = 420 * run - 370
-      text(left + 175, 22, "middle", "Rating in " game[run] ", from random weights")
+      text(left + 175, 22, "middle", "Rating in " game[run] " (Elo over a random mover)")
       for (value = 0; value <= top; value += 500) {
         line(left, rating_y(value), left + 350, rating_y(value), "#eee")
         text(left - 6, rating_y(value) + 4, "end", value)
@@ -56,13 +47,6 @@ done | awk -F, '
         text(time_x(tick), 356, "middle", ticks[count])
       }
       text(left + 175, 376, "middle", "Core-hours")
-      for (each = 1; each <= engines[run]; ++each) {
-        y = rating_y(level[run, each])
-        line(left, y, left + 350, y, "#b5651d")
-        # A name goes under its line if the next line leaves no room above.
-        crowded = each < engines[run] && y - rating_y(level[run, each + 1]) < 14
-        text(left + 4, crowded ? y + 13 : y - 3, "start", name[run, each], "#8a4b12")
-      }
       curve = band = ""
       for (point = 1; point <= points[run]; ++point) {
         at = run SUBSEP point

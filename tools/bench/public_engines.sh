@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Rates a network, plays it against Debian's engines on one thread each, and prints for each the
-# rating that the result implies. The engines get ODDS times the network's clock, 1 by default.
+# Rates a network, plays it against Debian's engines on one thread each, and prints a row for each
+# match. The engines get ODDS times the network's clock, 1 by default.
 # The results are kept in FOLDER, so a second call goes on from them.
 set -euo pipefail
 # shellcheck source=tools/bench/common.sh
@@ -20,7 +20,7 @@ clock() {
   "$twinzero" strength "$network" --minutes 10 --quiet --json >"$folder/strength.json"
 rating=$(json_numbers rating <"$folder/strength.json" | awk 'NR == 1 { printf "%.0f", $1 }')
 
-echo rating,engine,clock,games,wins,draws,losses,lead,lead_lower,lead_upper,engine_rating
+echo rating,engine,clock,games,wins,draws,losses,lead,lead_lower,lead_upper
 for engine in "$@"; do
   engine_clock=$(clock "$odds") options=''
   # They hold back as little time for each move as the network does. Toga never spends its last
@@ -39,5 +39,5 @@ for engine in "$@"; do
   for member in games wins draws losses elo elo_lower elo_upper; do
     row+=,$(figure "$member" <<<"$result")
   done
-  echo "$row,$((rating - $(figure elo <<<"$result")))"
+  echo "$row"
 done

@@ -68,22 +68,14 @@ strength_rows() {
 measure_strength() { strength_rows 10; }
 measure_strength_long() { strength_rows 150; }
 
-# Sets $network to the game $1's "default" network, the "ladder" one that its rungs play with, its
-# "final" one after ten minutes, or that run's generation that the league rates nearest to a number.
+# Sets $network to the game $1's "default" network, the "ladder" one that its rungs play with, or its
+# "final" one after ten minutes.
 choose_network() {
   network=networks/$1.safetensors
   [[ $2 != ladder ]] || network=networks/ladder/$1-1.safetensors
   [[ $2 != default && $2 != ladder ]] || return 0
   strength_run "$1" 10
   network=$trained/network.safetensors
-  [[ $2 != final ]] || return 0
-  local generation
-  generation=$(awk -F, -v wanted="$2" 'NR > 1 && $13 != "" { print ($13 - wanted) ^ 2, $1 }' \
-    "$trained/metrics.csv" | sort -g | sed -n '1s/.* //p')
-  [[ -n $generation ]] || die "$trained has no rated generation."
-  network=$trained/generation-$generation.safetensors
-  [[ -e $network ]] ||
-    "$twinzero" export --run "$trained/run" --generation "$generation" --out "$network" >&2
 }
 
 # against ENGINE ODDS NETWORK GAMES [SECONDS=1]: plays the match, and sets the columns of
@@ -94,7 +86,7 @@ against() {
   choose_network "$game" "$3"
   keep "$here/$1-$2-$3.csv" env ODDS="$2" tools/bench/public_engines.sh "$network" \
     "$here/$game-$3" "${5:-1}" "$(sized_games "$4")" "$1"
-  IFS=, read -r rating _ _ games wins draws losses lead lower upper implied < <(tail -1 <<<"$result")
+  IFS=, read -r rating _ _ _ wins draws losses _ lower upper < <(tail -1 <<<"$result")
 }
 
 declare -A engine_titles=(
@@ -104,51 +96,6 @@ declare -A engine_titles=(
 engine_title() {
   echo -n "${engine_titles[$1]}"
   (($2 == 1)) || echo " with $2 times the time"
-}
-
-# rate_engine ENGINE ODDS GAMES NETWORK...: its rating is the mean of those that the matches imply,
-# with an error that reaches them all.
-declare -A engine_ratings
-rate_engine() {
-  local each ratings='' scores='' leads='' all=() error=0 sum=0 mean
-  for each in "${@:4}"; do
-    against "$1" "$2" "$each" "$3"
-    ratings+=" and $rating" scores+=" and $wins, $draws, $losses" leads+=" and $(signed "$lead")"
-    all+=("$implied")
-    sum=$((sum + implied)) error=$((error + ((upper - lower) / 2) ** 2))
-  done
-  mean=$((sum / ${#all[@]})) error=$(calculate %.0f "sqrt($error) / ${#all[@]}")
-  for each in "${all[@]}"; do
-    each=$((each - mean))
-    ((${each#-} <= error)) || error=${each#-}
-  done
-  engine_ratings[$1-$2]=$mean
-  row "$(engine_title "$1" "$2")" "${ratings# and }" "${scores# and }" "${leads# and }" "$mean ± $error"
-}
-
-# check_prediction ENGINE ODDS GAMES NETWORK
-check_prediction() {
-  against "$1" "$2" "$4" "$3"
-  row "$rating" "$(engine_title "$1" "$2")" "$games" "$(signed $((rating - ${engine_ratings[$1-$2]})))" \
-    "$(signed "$lead") ($(signed "$lower") to $(signed "$upper"))"
-}
-
-measure_public_engines() {
-  rate_engine toga2 1 80 2120
-  rate_engine glaurung 1 80 2120
-  rate_engine ethereal-chess 1 80 2490
-  rate_engine stockfish 1 80 ladder
-  rate_engine fairy-stockfish 1 60 1790 2020
-  rate_engine fairy-stockfish 4 50 2420
-  rate_engine fairy-stockfish 16 24 final
-  echo
-  check_prediction ethereal-chess 1 80 2120
-  check_prediction toga2 1 80 2490
-  check_prediction glaurung 1 80 2490
-  check_prediction ethereal-chess 1 80 final
-  check_prediction ethereal-chess 1 80 ladder
-  check_prediction fairy-stockfish 1 60 2320
-  check_prediction fairy-stockfish 4 20 final
 }
 
 # The README's table.

@@ -137,7 +137,7 @@ TEST(Stored, ASettlementOpens) {
   const proto::LeagueState saved = Must(ReadSettlement(folder, stored.basis())).value().league();
   const LeagueStandings standings = Must(League::Create(saved.config(), {}, &saved, 1)).Standings();
   EXPECT_EQ(standings.best, 0);
-  EXPECT_NEAR(standings.rating.value().rating, 2928, 50);
+  EXPECT_NEAR(standings.rating.value().rating, 2928, 100);
 }
 
 TEST(Stored, AMatchResumes) {

@@ -17,6 +17,9 @@ constexpr double kWeakStretch = 1.8;
 constexpr double kStrongStretch = 1.1;
 constexpr double kWeakRating = 1900;
 constexpr double kStretchDoubt = 0.2;
+// The rungs that search more deeply than a rated network draw many games against far stronger ones,
+// so their results understate the distance.
+constexpr double kDeepRungStretch = 0.7;
 // The standard deviation of a run's pace, as a share of the usual pace.
 constexpr double kPaceDoubt = 0.6;
 // The steps of the learning curve have a Student's t distribution with so many degrees of freedom.
@@ -85,14 +88,18 @@ double Pool::HandicapOf(PlayerId player) const {
 Pairing Pool::PairingOf(const Opponents& opponents, const PairCounts& pairs,
                         const Ratings* fit) const {
   const auto [first, second] = opponents;
-  const double stretch = fit == nullptr
-                             ? kStrongStretch
+  double stretch = 1;
+  if (second < RungId(0) && ladder_[RungIndex(second)].nodes > kRatingNodes) {
+    stretch = kDeepRungStretch;
+  } else if (second >= 0) {
+    stretch = fit == nullptr ? kStrongStretch
                              : StretchBetween(fit->Elo(PlaceOf(first)), fit->Elo(PlaceOf(second)));
+  }
   return {.first = PlaceOf(first),
           .second = PlaceOf(second),
           .pairs = pairs,
           .handicap = HandicapOf(second),
-          .stretch = second >= 0 ? stretch : 1,
+          .stretch = stretch,
           .doubt = IsRung(second) ? 0 : kStretchDoubt};
 }
 

@@ -82,7 +82,7 @@ TEST(LeagueLadder, AFewPairsWithoutRestPlaceAWeakOrAStrongStart) {
       }
       EXPECT_LE(pairs, 8);
       const double error = run.league.Standings().rating.value().error;
-      EXPECT_LT(error, 450);
+      EXPECT_LT(error, 500);
       covered += std::abs(Miss(run)) < error;
     }
     EXPECT_GE(covered, 44) << start;

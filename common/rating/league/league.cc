@@ -186,11 +186,16 @@ proto::Assignment League::Assign(const proto::AssignmentRequest& request, absl::
   if (plays_rungs) {
     against_rung = ChooseLadderGame(generations);
     price = (finals_ ? 3 : 1) * RungWork(ladder_[RungIndex(against_rung->second)]);
+    // A league that has no rating yet does not save up for its first game against a rung.
+    const auto is_rated = [](const Lease& lease) { return IsRung(lease.second()); };
+    if (!finals_ && ladder_games_ == 0 && std::ranges::none_of(leases_, is_rated)) price = 1;
   }
   if (!against_rung || ladder_credit_ < price) {
     if (const auto opponents = ChoosePoolGame(generations, players, now)) {
       proto::Assignment assignment = IssueNew(*opponents, now);
-      if (against_rung) ladder_credit_ += int64_t{2} * config_.nodes() * assignment.pairs();
+      // Each side moves, and a simulation is about twice the work of a node.
+      const int64_t work = int64_t{config_.search() == "mcts" ? 4 : 2} * config_.nodes();
+      if (against_rung) ladder_credit_ += work * assignment.pairs();
       return assignment;
     }
     if (!against_rung || !finals_) return {};

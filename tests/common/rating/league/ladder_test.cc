@@ -89,6 +89,16 @@ TEST(LeagueLadder, AFewPairsWithoutRestPlaceAWeakOrAStrongStart) {
   }
 }
 
+TEST(LeagueLadder, UnderMctsTheFirstRungComesRightAfterTheFirstAssignment) {
+  proto::LeagueConfig config;
+  config.set_search("mcts");
+  config.set_nodes(2);
+  SimulatedRun run(1, config);
+  run.Publish(100);
+  EXPECT_FALSE(run.Assign().second().has_rung());
+  EXPECT_TRUE(run.Assign().second().has_rung());
+}
+
 TEST(LeagueLadder, ResultsOutlastARestartAndNewLeagueSettingsAndANewerRatingVersionIsRefused) {
   SimulatedRun run = RatedRun(1);
   Learn(run, 60, 8);

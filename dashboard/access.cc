@@ -33,7 +33,7 @@ absl::Status CheckAccess(const HttpRequest& request, const std::vector<std::stri
     return absl::PermissionDeniedError("the request comes from another site");
   }
   if (tokens.empty()) {
-    const absl::Status user = CheckLocalClient(request.client, request.server);
+    absl::Status user = CheckLocalClient(request.client, request.server);
     if (user.ok() || absl::IsUnavailable(user)) return user;
     return absl::PermissionDeniedError(absl::StrCat(
         user.message(), "; started with --secure, the dashboard admits whoever has its token"));

@@ -21,9 +21,9 @@ Score ScoreOfRatedSearch(int score) {
 }
 
 template <Game Position>
-class RatedPlayer final : public Player {
+class FrozenPlayer final : public Player {
  public:
-  RatedPlayer(std::shared_ptr<const Network> network, PlayerSettings settings)
+  FrozenPlayer(std::shared_ptr<const Network> network, PlayerSettings settings)
       : Player(std::move(settings)), network_(std::move(network)) {}
 
   Reply NewGame(const GameStart&) override {
@@ -51,7 +51,7 @@ std::unique_ptr<Player> MakeRatedPlayer(std::shared_ptr<const Network> network,
                                         PlayerSettings settings) {
   CHECK(network->tower() == nullptr);
   return VisitGame(network->rules().game, [&]<Game Position>() -> std::unique_ptr<Player> {
-    return std::make_unique<RatedPlayer<Position>>(std::move(network), std::move(settings));
+    return std::make_unique<FrozenPlayer<Position>>(std::move(network), std::move(settings));
   });
 }
 

@@ -23,7 +23,7 @@ double Jitter(Random& random) {
 
 // The share of the listed ratings whose intervals cover the truth. It also checks that the rating,
 // the Elo and the choice of the best all give one order.
-double Coverage(const SimulatedRun& run) {
+double ShareCovered(const SimulatedRun& run) {
   const LeagueStandings standings = run.league.Standings();
   const RatedPlayer& best = *standings.Find(standings.best);
   double covered = 0, rated = 0;
@@ -59,9 +59,9 @@ TEST_P(SimulatedRuns, IntervalsCoverAndTheFinalsFindTheStrongest) {
       run.Play(scenario.pairs / kLast);
       run.Publish(scenario.curve(generation) + Jitter(run.random));
     }
-    before += (scenario.pairs > 0 ? Coverage(run) : 1) / kRuns;
+    before += (scenario.pairs > 0 ? ShareCovered(run) : 1) / kRuns;
     run.Settle(250);
-    after += Coverage(run) / kRuns;
+    after += ShareCovered(run) / kRuns;
     const auto truth = [&](int64_t generation) { return run.strengths[generation]; };
     const double loss = truth(std::ranges::max(run.league.KeptGenerations(), {}, truth)) -
                         truth(run.league.Standings().best);

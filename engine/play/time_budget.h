@@ -15,7 +15,6 @@ struct MoverClock {
   absl::Duration remaining;  // May be negative.
   absl::Duration increment;
   int moves_to_go = 0;  // Until more time is given; 0 if none will be.
-  int move_number = 1;  // Of the move to be played, as a FEN counts it.
 };
 
 struct TimeBudget {

@@ -10,117 +10,64 @@
 #include "engine/rules/bitboard.h"
 #include "engine/rules/game.h"
 
-// One thread's move history and correction history, which last for a game.
+// One thread's move history and correction history, which last for a game. Keys that collide share
+// an entry.
 namespace twinzero::alphabeta {
 
-// The rows of the continuation history that belong to the moves 1, 2, 4 and 6 plies ago.
-using RecentMoves = std::array<uint16_t, 4>;
-
-// No entry of the move history is further from 0.
-inline constexpr int kHistoryLimit = 16'384;
+// Names the last two moves by their pieces and targets.
+struct RecentMoves {
+  uint16_t last, before;
+};
 
 constexpr uint64_t MixKey(uint64_t key) { return (key ^ key >> 29) * 0x9E3779B97F4A7C15; }
 
-// Whether the move is a capture or a promotion. Every other move is called quiet.
-template <Game Position>
-bool IsNoisy(const Position& position, Move move) {
-  return Has(position.Pieces(Opponent(position.side())), move.to()) ||
-         position.KindAfter(move) != position.At(move.from()).kind();
-}
-
-// How often each move has lately been the best. A noisy move has one entry, by its piece, target
-// and victim (the capture history). A quiet move has one by its squares (the butterfly history),
-// and one for each of the recent moves that it follows (the continuation history).
+// How often each move has lately been the best: in any position (butterfly and capture history),
+// and after each of the last two moves (continuation history).
 template <Game Position>
 class MoveHistory {
  public:
-  // The row of a pass, and of the plies before the root. Its entries stay 0.
-  static constexpr int kNoRow = 0;
+  // No entry is further from 0.
+  static constexpr int kLimit = 8192;
 
-  // The row of the continuation history for the moves that follow this one.
-  static int RowAfter(const Position& position, Move move, bool noisy) {
-    return ArrivalOf(position, move) + noisy * kArrivals.count;
-  }
-
-  int OfNoisy(const Position& position, Move move) const {
-    return 2 * captures_[ArrivalOf(position, move)][position.At(move.to()).kind()];
+  // Numbers a move by its piece and target, from 1.
+  static int PieceTo(const Position& position, Move move) {
+    return 1 + position.At(move.from()).code() * Position::kSquares + move.to();
   }
 
-  // Sums the butterfly entry and the entries for the first `Rows` of the recent moves. The nearest
-  // two say most about a move's worth, and all four give the best order.
-  template <int Rows>
-  int OfQuiet(const Position& position, const RecentMoves& recent, Move move) const {
-    const int arrival = ArrivalOf(position, move);
-    int sum = butterfly_[position.side()][move.from()][move.to()];
-#pragma GCC unroll 4
-    for (int row = 0; row < Rows; ++row) sum += continuations_[recent[row]][arrival];
-    return sum;
+  // The sum of three entries.
+  int Get(const Position& position, RecentMoves recent, Move move) const {
+    const auto [plain, after_last, after_before] = Indices(position, recent, move);
+    return table_[plain] + table_[after_last] + table_[after_before];
   }
 
-  // Each of these three takes a negative bonus as a penalty.
-  void Reward(const Position& position, const RecentMoves& recent, Move move, int bonus) {
-    if (IsNoisy(position, move)) {
-      return Pull(captures_[ArrivalOf(position, move)][position.At(move.to()).kind()], bonus);
-    }
-    RewardButterfly(position.side(), move, bonus);
-    RewardContinuations(position, recent, move, bonus);
-  }
-  void RewardButterfly(Colour mover, Move move, int bonus) {
-    Pull(butterfly_[mover][move.from()][move.to()], 2 * bonus);
-  }
-  void RewardContinuations(const Position& position, const RecentMoves& recent, Move move,
-                           int bonus) {
-    constexpr std::array<int, 4> kEighths = {8, 6, 4, 4};
-    const int arrival = ArrivalOf(position, move);
-#pragma GCC unroll 4
-    for (int row = 0; row < 4; ++row) {
-      if (recent[row] != kNoRow)
-        Pull(continuations_[recent[row]][arrival], bonus * kEighths[row] / 8);
+  void Update(const Position& position, RecentMoves recent, Move move, int bonus) {
+    bonus = std::clamp(bonus, -kLimit, kLimit);
+    for (const int index : Indices(position, recent, move)) {
+      table_[index] += bonus - table_[index] * std::abs(bonus) / kLimit;
     }
   }
 
  private:
-  // An arrival is a piece on a square where it can stand. Numbering only those, from 1, keeps
-  // xiangqi's tables as small as chess's. Promotions share the number 0.
-  struct Arrivals {
-    std::array<std::array<uint16_t, Position::kSquares>, 16> number = {};
-    int count = 1;
-  };
-  static constexpr Arrivals kArrivals = [] {
-    Arrivals arrivals;
-    for (const Colour colour : {kFirst, kSecond}) {
-      for (int kind = 0; kind < Position::kKinds; ++kind) {
-        for (Square square = 0; square < Position::kSquares; ++square) {
-          if (!Position::CanStand(colour, kind, square)) continue;
-          arrivals.number[Piece(colour, kind).code()][square] = arrivals.count++;
-        }
-      }
-    }
-    return arrivals;
-  }();
+  // The table is rows of this size that overlap: one for each origin or victim, and one for each
+  // earlier move. A table with room for all of them would take megabytes for each thread.
+  static constexpr int kRow = 16 * Position::kSquares;
+  static constexpr int kBits = 18;
 
-  template <size_t Rows, size_t Columns>
-  using Table = std::array<std::array<int16_t, Columns>, Rows>;
-
-  static int ArrivalOf(const Position& position, Move move) {
-    return kArrivals.number[position.At(move.from()).code()][move.to()];
+  static int RowOf(uint32_t key) { return key * 0x9E3779B1 >> (32 - kBits); }
+  static std::array<int, 3> Indices(const Position& position, RecentMoves recent, Move move) {
+    const Piece victim = position.At(move.to());
+    const int column = PieceTo(position, move);
+    const int plain = victim.empty() ? move.from() : Position::kSquares + victim.kind();
+    return {RowOf(2 * kRow + plain) + column, RowOf(recent.last) + column,
+            RowOf(kRow + recent.before) + column};
   }
 
-  // An entry moves less the nearer it is to the limit, so old results fade.
-  static void Pull(int16_t& entry, int bonus) {
-    bonus = std::clamp(bonus, -kHistoryLimit, kHistoryLimit);
-    entry += bonus - entry * std::abs(bonus) / kHistoryLimit;
-  }
-
-  std::array<Table<Position::kSquares, Position::kSquares>, 2> butterfly_ = {};
-  Table<kArrivals.count, kNoKind + 1> captures_ = {};
-  Table<2 * kArrivals.count, kArrivals.count> continuations_ = {};
+  std::array<int16_t, (1 << kBits) + kRow> table_ = {};
 };
 
 // By how much searches have lately differed from the static evaluation, in positions that share a
 // feature: where the pieces of one kind stand, how many there are of each, or the last moves. It is
 // a linear model, fitted by gradient steps on the error that is left after correcting.
-// Features whose hashes collide share an entry.
 template <Game Position>
 class CorrectionHistory {
  public:
@@ -139,14 +86,9 @@ class CorrectionHistory {
         hash(kind, MixKey(Fold(first)) + Fold(second));
       }
       hash(Position::kKinds, material);
-      hash(Position::kKinds + 1, recent[0]);
-      hash(Position::kKinds + 2, recent[0] << 16 | recent[1]);
+      hash(Position::kKinds + 1, recent.last);
+      hash(Position::kKinds + 2, recent.last << 16 | recent.before);
     });
-  }
-
-  void Prefetch(const Features& features) const {
-#pragma GCC unroll 16
-    for (const int feature : features) __builtin_prefetch(&table_[feature]);
   }
 
   int Get(const Features& features) const {

@@ -9,35 +9,34 @@
 
 namespace twinzero::alphabeta {
 
-// Hands out indices into a list of moves, lowest rank first. Most nodes want only a few moves, so
-// it does not sort them.
+struct RankedMove {
+  Move move;
+  int rank;  // Lower is more promising.
+};
+
+// Hands out moves by rank. Most nodes want only a few, so it does not sort.
 class MovePicker {
  public:
-  void Clear() { size_ = 0; }
-  void Add(int index, int rank) { keys_[size_++] = rank * kIndices + index; }
-  // This has no branch to mispredict.
-  void AddIf(bool wanted, int index, int rank) {
-    keys_[size_] = rank * kIndices + index;
-    size_ += wanted;
-  }
+  // Not defaulted, so that the array is left unset.
+  MovePicker() {}
+
+  // The rank must fit in 16 bits.
+  void Add(Move move, int rank) { moves_[size_++] = rank * 65536 + move.code(); }
   bool empty() const { return size_ == 0; }
 
-  int Next() {
-    int32_t best = keys_[--size_];
-    for (int place = 0; place < size_; ++place) {
-      const int32_t other = keys_[place];
-      keys_[place] = std::max(best, other);
+  RankedMove Next() {
+    int32_t best = moves_[--size_];
+    for (int index = 0; index < size_; ++index) {
+      const int32_t other = moves_[index];
+      moves_[index] = std::max(best, other);
       best = std::min(best, other);
     }
-    return best & (kIndices - 1);
+    return {Move::FromCode(best & 0xFFFF), best >> 16};
   }
 
  private:
-  static constexpr int kIndices = 512;
-  static_assert(kMaxMoves <= kIndices);
-
+  std::array<int32_t, kMaxMoves> moves_;
   int size_ = 0;
-  std::array<int32_t, kMaxMoves> keys_;
 };
 
 }  // namespace twinzero::alphabeta

@@ -1,167 +1,173 @@
 #ifndef ENGINE_SEARCH_ALPHABETA_SETTINGS_H_
 #define ENGINE_SEARCH_ALPHABETA_SETTINGS_H_
 
-#include <array>
-#include <bit>
-#include <cstdint>
+#include <string_view>
 
 namespace twinzero::alphabeta {
 
-// One of the search's numbers, with the name and the range that users see.
-struct Constant {
-  // NOLINTNEXTLINE(google-explicit-constructor): the formulas use a constant as a number.
-  constexpr operator int() const { return value; }
-
-  const char* name;
-  int16_t value, min, max;
-};
-
 // The search's constants, which `twinzero tune` can fit. Margins are in points of score, 256 to a
 // unit of log-odds. Reductions are in hundredths of a ply. Surprises and ranks are in hundredths of
-// a unit of log-probability. A slope is for each ply of depth. Every member must be a Constant.
+// a unit of log-probability. A slope is for each ply of depth.
 struct Settings {
-  // An iteration starts with a window of this many points on either side of the last one's score.
-  Constant aspiration_window = {"aspiration-window", 12, 4, 100};
+  // Aspiration windows, in points either side of the last iteration's score.
+  int aspiration_window = 10;
 
-  // Moves are tried in the order of their rank. That is the move's surprise, less the weight for
-  // each full history entry, and less a bonus if it is a capture or last cut off at this ply.
-  Constant history_weight = {"history-weight", 170, 0, 600};
-  Constant capture_bonus = {"capture-bonus", 20, -100, 400};
-  Constant killer_bonus = {"killer-bonus", 50, 0, 300};
+  // Move order. A move's rank is its surprise, less this for each full history entry, and less
+  // the killer's bonus if it last cut off at this ply.
+  int history_weight = 202;
+  int killer_bonus = 49;
 
-  // For each ply of depth, a node's best move gains the bonus in its histories, and the moves that
-  // were tried in vain lose the penalty. Neither change exceeds the third constant.
-  Constant history_bonus = {"history-bonus", 290, 0, 800};
-  Constant history_penalty = {"history-penalty", 470, 0, 800};
-  Constant history_most = {"history-most", 2400, 200, 6000};
-  // A move whose every reply failed low gets a bonus too, which this scales, in hundredths.
-  Constant history_reply_share = {"history-reply-share", 65, 0, 300};
-  // A quiet move's history gains this, in hundredths, for each point that it adds to the
-  // evaluation.
-  Constant history_gain = {"history-gain", 350, 0, 1000};
+  // What a cut-off adds to its move's history for each ply of depth, and takes from those tried
+  // before it; and the most that either can be.
+  int history_bonus = 341;
+  int history_penalty = 195;
+  int history_most = 1750;
 
-  // The correction history learns at this rate, in 4096ths for each ply of depth, and one feature
-  // adds at most this many points.
-  Constant correction_rate = {"correction-rate", 27, 0, 64};
-  Constant correction_most = {"correction-most", 30, 4, 200};
+  // The share of the bonus, in hundredths, for a move whose every answer failed low.
+  int history_reply_share = 81;
 
-  // Reverse futility: a node fails high at once if its evaluation is this far above beta.
-  Constant reverse_futility_base = {"reverse-futility-base", -40, -100, 300};
-  Constant reverse_futility_slope = {"reverse-futility-slope", 115, 20, 300};
-  Constant reverse_futility_improving = {"reverse-futility-improving", 125, 0, 300};
+  // What a move's history gets, in hundredths, for each point by which it raised the evaluation.
+  int history_gain = 46;
 
-  // Razoring: a node gets only a quiescence search if its evaluation is this far below alpha. The
-  // slope is for the square of the depth.
-  Constant razoring_base = {"razoring-base", 470, 0, 1500};
-  Constant razoring_slope = {"razoring-slope", 320, 0, 1000};
+  // Correction history: its learning rate in 4096ths for each ply of depth, and the most points
+  // that one feature can add.
+  int correction_rate = 22;
+  int correction_most = 28;
 
-  // The null move is tried if the evaluation leads beta by the margin, which shrinks with depth.
-  // Its search is reduced by a further ply for each `null_lead_per_ply` points of that lead. A side
-  // with few legal moves never passes, because having to move is often its trouble.
-  Constant null_margin = {"null-margin", 160, -100, 600};
-  Constant null_margin_slope = {"null-margin-slope", 18, 0, 60};
-  Constant null_reduction = {"null-reduction", 450, 100, 700};
-  Constant null_reduction_slope = {"null-reduction-slope", 33, 0, 70};
-  Constant null_lead_per_ply = {"null-lead-per-ply", 200, 60, 1000};
-  Constant null_least_moves = {"null-least-moves", 13, 1, 40};
+  // Reverse futility: a node whose evaluation is this far above beta fails high.
+  int reverse_futility_base = -38;
+  int reverse_futility_slope = 100;
+  int reverse_futility_improving = 68;
 
-  // ProbCut: a node fails high if a shallower search of a capture beats beta by the margin. Only
-  // captures with at most this surprise are tried.
-  Constant probcut_margin = {"probcut-margin", 200, 50, 800};
-  Constant probcut_surprise = {"probcut-surprise", 180, 0, 600};
+  // Razoring: one this far below alpha, times the depth squared, gets only a quiescence search.
+  int razoring_base = 473;
+  int razoring_slope = 383;
 
-  // The policy prunes a move whose rank is above a limit. The limit grows with the depth and with
-  // its square, so that a few plies from the leaves no move is beyond it. It is looser for a check,
-  // and in a node that is improving or has been on a principal variation. It is tighter for each
-  // unit of log-odds by which the evaluation is below alpha.
-  Constant prune_base = {"prune-base", 235, 0, 700};
-  Constant prune_slope = {"prune-slope", 60, 10, 250};
-  Constant prune_curve = {"prune-curve", 9, 0, 60};
-  Constant prune_check = {"prune-check", 150, 0, 800};
-  Constant prune_improving = {"prune-improving", 60, 0, 250};
-  Constant prune_pv = {"prune-pv", 80, 0, 300};
-  Constant prune_deficit = {"prune-deficit", 30, -100, 150};
+  // Null move: the reduction, the lead over beta that is needed and that adds a ply, and the
+  // fewest legal moves. With few, having to move is often the trouble.
+  int null_reduction = 456;
+  int null_reduction_slope = 24;
+  int null_margin = 27;
+  int null_lead_per_ply = 90;
+  int null_least_moves = 13;
 
-  // Late move pruning: quiet moves are skipped once a node has met this many moves, in hundredths,
-  // plus the square of the depth. A node that is not improving allows half as many.
-  Constant late_moves = {"late-moves", 700, 100, 1200};
+  // A move is pruned if its rank is above this limit, which is looser in a node that is improving
+  // or has been on a principal variation, and tighter for each unit of log-odds that the evaluation
+  // is below alpha.
+  int prune_base = 243;
+  int prune_slope = 72;
+  int prune_improving = 64;
+  int prune_pv = 16;
+  int prune_deficit = 35;
 
-  // Futility: a quiet move is pruned if the evaluation is this far below alpha. The slope is for
-  // the depth that the move would have after its reduction.
-  Constant futility_base = {"futility-base", 180, 0, 900};
-  Constant futility_slope = {"futility-slope", 115, 20, 500};
+  // Futility: a quiet move is pruned if the evaluation is this far below alpha. The margin grows
+  // with the reduced depth, and shrinks for each unit of the move's rank.
+  int futility_base = 126;
+  int futility_slope = 293;
+  int futility_rank = 46;
 
-  // Singular extensions: from this depth, the hash move is extended if every other move falls
-  // short of its score by the margin, which is in hundredths of a point for each ply. The further
-  // margins earn a second and a third ply. A capture and a PV node need more for both.
-  Constant singular_depth = {"singular-depth", 6, 3, 12};
-  Constant singular_margin = {"singular-margin", 150, 30, 1000};
-  Constant singular_double_margin = {"singular-double-margin", 0, 0, 200};
-  Constant singular_triple_margin = {"singular-triple-margin", 50, 0, 400};
-  Constant singular_capture_margin = {"singular-capture-margin", 60, 0, 400};
-  Constant singular_pv_margin = {"singular-pv-margin", 220, 0, 600};
+  // Singular extensions: the least depth, the margin in hundredths of a point for each ply, and the
+  // further margin for a second ply.
+  int singular_depth = 6;
+  int singular_margin = 548;
+  int singular_double_margin = 41;
 
-  // Late move reductions start from a base, and from the product of the logarithms of the depth and
-  // of the move's number. That product counts for more, in hundredths, if the node is not
-  // improving.
-  Constant reduction_base = {"reduction-base", 130, -150, 300};
-  Constant reduction_number = {"reduction-number", 44, 0, 100};
-  Constant reduction_not_improving = {"reduction-not-improving", 37, 0, 200};
+  // Late move reductions: a base, and terms that grow with the logarithm of the depth, for the
+  // logarithm of the move's number and for its rank above the pivot.
+  int reduction_base = 74;
+  int reduction_number = 34;
+  int reduction_rank = 16;
+  int reduction_pivot = 168;
 
-  // The policy adds to the reduction for each unit by which the move's surprise is above the pivot,
-  // and takes from it below. The surprise is capped and the term does not grow with depth, so a
-  // deep search sees a move that the policy overlooks only a ply or two late.
-  Constant reduction_surprise = {"reduction-surprise", 58, 0, 150};
-  Constant reduction_pivot = {"reduction-pivot", 300, 0, 600};
-  Constant reduction_surprise_cap = {"reduction-surprise-cap", 700, 300, 1600};
+  // Less on a principal variation and for a check; more at a cut node, when not improving, and when
+  // the next ply has kept failing high.
+  int reduction_pv = 48;
+  int reduction_check = 34;
+  int reduction_cut = 86;
+  int reduction_not_improving = 42;
+  int reduction_cutoffs = 69;
 
-  // The reduction is smaller for each full history entry, for a check, and for each unit of
-  // log-odds by which the evaluation was corrected.
-  Constant reduction_history = {"reduction-history", 150, 0, 400};
-  Constant reduction_check = {"reduction-check", 40, 0, 250};
-  Constant reduction_correction = {"reduction-correction", 160, -200, 400};
+  // More for each unit of log-odds that the evaluation is below alpha, and less for each by which
+  // it was corrected.
+  int reduction_deficit = 28;
+  int reduction_correction = 102;
 
-  // It is smaller in a node that has been on a principal variation, smaller again for each sign in
-  // the hash table that the node still matters, and smaller still in a PV node.
-  Constant reduction_former_pv = {"reduction-former-pv", 130, 0, 300};
-  Constant reduction_former_pv_entry = {"reduction-former-pv-entry", 100, 0, 250};
-  Constant reduction_pv = {"reduction-pv", 155, 0, 300};
-
-  // It is larger at a cut node, and again if that has no hash move; for a quiet move if the hash
-  // move is a capture; if the next ply has kept failing high; and for each unit of log-odds by
-  // which the evaluation is below alpha.
-  Constant reduction_cut = {"reduction-cut", 230, 0, 400};
-  Constant reduction_no_hash_move = {"reduction-no-hash-move", 70, 0, 250};
-  Constant reduction_hash_capture = {"reduction-hash-capture", 70, 0, 300};
-  Constant reduction_cutoffs = {"reduction-cutoffs", 135, 0, 300};
-  Constant reduction_deficit = {"reduction-deficit", 55, -100, 200};
-
-  // A move that was reduced by three plies gets one back if it raised the evaluation by this much.
-  Constant unreduce_gain = {"unreduce-gain", 0, -200, 800};
+  // A move that was reduced by two plies gets one back if it raised the evaluation by this much.
+  int unreduce_gain = 223;
 
   // A reduced move that beats the best score by this much is searched again a ply deeper.
-  Constant deeper_margin = {"deeper-margin", 65, 0, 500};
+  int deeper_margin = 93;
 
-  // A score that fails high gives up these hundredths of its excess over beta, divided by the depth
-  // plus one.
-  Constant fail_high_softening = {"fail-high-softening", 95, 0, 200};
+  // The hundredths of a score's excess over beta that are given up, divided by the depth plus one.
+  int fail_high_softening = 88;
 
-  // Quiescence tries captures with at most this surprise, unless the evaluation is the margin below
-  // alpha. It tries evasions with at most the last surprise, and none if the evaluation is the
-  // check margin above beta.
-  Constant quiescence_surprise = {"quiescence-surprise", 290, 0, 600};
-  Constant quiescence_margin = {"quiescence-margin", 909, 0, 3000};
-  Constant quiescence_evasion_surprise = {"quiescence-evasion-surprise", 250, 0, 800};
-  Constant quiescence_check_margin = {"quiescence-check-margin", 311, 0, 1000};
+  // Quiescence tries captures with at most this surprise, unless the evaluation is this far below
+  // alpha, and evasions with at most the last.
+  int quiescence_surprise = 236;
+  int quiescence_margin = 909;
+  int quiescence_evasion_surprise = 182;
+
+  // A side in check needs no evasion searched if the evaluation is this far above beta.
+  int quiescence_check_margin = 311;
 };
 
-// The same constants as a list, for code that treats them all alike.
-using ConstantList = std::array<Constant, sizeof(Settings) / sizeof(Constant)>;
-
-inline ConstantList ListOf(const Settings& settings) {
-  return std::bit_cast<ConstantList>(settings);
-}
-inline Settings SettingsOf(const ConstantList& list) { return std::bit_cast<Settings>(list); }
+// The settings as users name them.
+struct Field {
+  std::string_view name;
+  int Settings::* member;
+  int least, most;
+};
+inline constexpr Field kFields[] = {
+    {"aspiration-window", &Settings::aspiration_window, 4, 100},
+    {"history-weight", &Settings::history_weight, 0, 400},
+    {"killer-bonus", &Settings::killer_bonus, 0, 300},
+    {"history-bonus", &Settings::history_bonus, 0, 800},
+    {"history-penalty", &Settings::history_penalty, 0, 800},
+    {"history-most", &Settings::history_most, 200, 6000},
+    {"history-reply-share", &Settings::history_reply_share, 0, 300},
+    {"history-gain", &Settings::history_gain, 0, 300},
+    {"correction-rate", &Settings::correction_rate, 0, 64},
+    {"correction-most", &Settings::correction_most, 4, 200},
+    {"reverse-futility-base", &Settings::reverse_futility_base, -100, 300},
+    {"reverse-futility-slope", &Settings::reverse_futility_slope, 20, 300},
+    {"reverse-futility-improving", &Settings::reverse_futility_improving, 0, 300},
+    {"razoring-base", &Settings::razoring_base, 0, 1500},
+    {"razoring-slope", &Settings::razoring_slope, 0, 1000},
+    {"null-reduction", &Settings::null_reduction, 100, 700},
+    {"null-reduction-slope", &Settings::null_reduction_slope, 0, 70},
+    {"null-margin", &Settings::null_margin, -100, 300},
+    {"null-lead-per-ply", &Settings::null_lead_per_ply, 60, 1000},
+    {"null-least-moves", &Settings::null_least_moves, 1, 40},
+    {"prune-base", &Settings::prune_base, 0, 700},
+    {"prune-slope", &Settings::prune_slope, 10, 250},
+    {"prune-improving", &Settings::prune_improving, 0, 250},
+    {"prune-pv", &Settings::prune_pv, 0, 300},
+    {"prune-deficit", &Settings::prune_deficit, -100, 150},
+    {"futility-base", &Settings::futility_base, 0, 900},
+    {"futility-slope", &Settings::futility_slope, 20, 500},
+    {"futility-rank", &Settings::futility_rank, 0, 200},
+    {"singular-depth", &Settings::singular_depth, 3, 12},
+    {"singular-margin", &Settings::singular_margin, 50, 1000},
+    {"singular-double-margin", &Settings::singular_double_margin, 0, 200},
+    {"reduction-base", &Settings::reduction_base, -150, 200},
+    {"reduction-number", &Settings::reduction_number, 0, 100},
+    {"reduction-rank", &Settings::reduction_rank, 0, 100},
+    {"reduction-pivot", &Settings::reduction_pivot, 0, 500},
+    {"reduction-pv", &Settings::reduction_pv, 0, 250},
+    {"reduction-check", &Settings::reduction_check, 0, 250},
+    {"reduction-cut", &Settings::reduction_cut, 0, 250},
+    {"reduction-not-improving", &Settings::reduction_not_improving, 0, 200},
+    {"reduction-cutoffs", &Settings::reduction_cutoffs, 0, 200},
+    {"reduction-deficit", &Settings::reduction_deficit, -100, 200},
+    {"reduction-correction", &Settings::reduction_correction, -200, 400},
+    {"unreduce-gain", &Settings::unreduce_gain, 0, 800},
+    {"deeper-margin", &Settings::deeper_margin, 0, 500},
+    {"fail-high-softening", &Settings::fail_high_softening, 0, 200},
+    {"quiescence-surprise", &Settings::quiescence_surprise, 0, 600},
+    {"quiescence-margin", &Settings::quiescence_margin, 0, 3000},
+    {"quiescence-evasion-surprise", &Settings::quiescence_evasion_surprise, 0, 800},
+    {"quiescence-check-margin", &Settings::quiescence_check_margin, 0, 1000},
+};
 
 }  // namespace twinzero::alphabeta
 

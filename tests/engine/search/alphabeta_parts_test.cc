@@ -1,13 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <set>
 #include <vector>
 
 #include "engine/network/evaluate.h"
 #include "engine/rules/typed_game_state.h"
 #include "engine/search/alphabeta/root_search.h"
-#include "engine/search/alphabeta/voting.h"
 #include "networks/ladder/ladder_networks.h"
 #include "tests/support/random_games.h"
 #include "tests/support/support.h"
@@ -23,12 +21,8 @@ struct Tables {
 };
 
 TableEntry EntryOf(int depth, int score) {
-  TableEntry entry = {};
-  entry.move = Move(1, 2);
-  entry.score = score;
-  entry.depth = depth;
-  entry.bound = kExact;
-  return entry;
+  return {Move(1, 2), static_cast<int16_t>(score), 7, static_cast<uint8_t>(depth), kExact, false,
+          0};
 }
 
 TEST(TranspositionTable, KnowsEarlierSearchesEntriesAndForgetsThemWhenCleared) {
@@ -55,7 +49,7 @@ TEST(TranspositionTable, KeepsTheDeepestAndRefusesATornEntry) {
 }
 
 // After Red's check, Black's only move wins by the rules, but only because of the earlier checks.
-TEST(TreeSearch, StoresNoWinThatRestsOnThePath) {
+TEST(TreeSearch, StoresNoScoreThatRestsOnThePath) {
   using xiangqi::Position;
   constexpr std::string_view kStart = "r7R/4k4/9/9/9/9/9/9/9/3K5 w";
   const auto bound_after_check = [&](std::string_view moves) {
@@ -87,57 +81,10 @@ TEST(Path, DistrustsOldScoresOnceTheGameRepeatsAndAnyThatReachTheMoveLimit) {
   EXPECT_TRUE(trusts("", "g1f3 g8f6 f3g1 f6g8 b1c3", EntryOf(5, 0)));
   EXPECT_TRUE(trusts("", "g1f3 g8f6 f3g1 f6g8 e2e4", old));
 
-  // A score that came from a repetition serves only the search that found it.
-  TableEntry drawn = EntryOf(5, 0);
-  drawn.rests_on_path = true;
-  EXPECT_TRUE(trusts("", "e2e4", drawn));
-  drawn.from_earlier_search = 1;
-  EXPECT_FALSE(trusts("", "e2e4", drawn));
-
   constexpr std::string_view kLate = "7k/8/8/8/8/8/R7/4K3 w - - 90 90";
   EXPECT_TRUE(trusts(kLate, "", EntryOf(5, 0)));
   EXPECT_FALSE(trusts(kLate, "", EntryOf(12, 0)));
   EXPECT_FALSE(trusts(kLate, "", EntryOf(5, kMate - 15)));
-}
-
-TEST(Vote, GoesToTheMoveWithMostSupportOrToTheQuickestWin) {
-  const Move first(1, 2), second(3, 4);
-  const auto winner = [](const std::vector<Ballot>& ballots) { return Vote(ballots); };
-  EXPECT_EQ(winner({{first, 10, 12}, {second, 10, 12}}), 0U);
-  EXPECT_EQ(winner({{first, 10, 12}, {second, 40, 12}}), 1U);
-  EXPECT_EQ(winner({{first, 15, 12}, {second, 10, 11}, {second, 10, 13}}), 2U);
-  EXPECT_EQ(winner({{first, 900, 30}, {second, kMate - 9, 9}, {second, kMate - 7, 8}}), 2U);
-  EXPECT_EQ(winner({{first, 8 - kMate, 20}, {second, -700, 10}}), 1U);
-  // A thread that finished no iteration has only the static evaluation to offer.
-  EXPECT_EQ(winner({{first, -300, 10}, {second, 500, 0}}), 0U);
-}
-
-// However unlikely the policy finds a move, a deep enough search tries it, and reduces it by a
-// bounded amount more than a likely one.
-TEST(Selectivity, ThePolicysPowerFadesWithDepth) {
-  const Settings settings;
-  constexpr int kMaxSurprise = 255 * 100 / kSurpriseUnit;
-  for (const int depth : {12, 30, 100}) {
-    const Node node = {.alpha = 500, .beta = 501, .depth = depth, .met = 10};
-    EXPECT_GT(WorstRank(settings, node), kMaxSurprise);
-    const auto reduction = [&](int surprise) {
-      return MoveReduction(settings, node, {Move(1, 2), false, surprise, 0});
-    };
-    EXPECT_GT(reduction(kMaxSurprise), reduction(300));
-    EXPECT_LE(reduction(kMaxSurprise), reduction(300) + 300);
-  }
-}
-
-TEST(Settings, EachConstantHasItsOwnNameAndStartsWithinItsRange) {
-  std::set<std::string> names;
-  ConstantList list = ListOf({});
-  for (Constant& constant : list) {
-    EXPECT_TRUE(names.insert(constant.name).second) << constant.name;
-    EXPECT_EQ(constant.value, std::clamp(constant.value, constant.min, constant.max))
-        << constant.name;
-    if (std::string_view(constant.name) == "prune-base") constant.value = 7;
-  }
-  EXPECT_EQ(SettingsOf(list).prune_base.value, 7);
 }
 
 template <typename Position>

@@ -93,10 +93,6 @@ declare -A engine_titles=(
   [toga2]="Toga II 3.0" [glaurung]="Glaurung 2.2" [ethereal-chess]="Ethereal 12.00"
   [stockfish]="Stockfish 15.1" [fairy-stockfish]="Fairy-Stockfish 11.1"
 )
-engine_title() {
-  echo -n "${engine_titles[$1]}"
-  (($2 == 1)) || echo " with $2 times the time"
-}
 
 # The README's table.
 measure_long_clock() {

@@ -9,6 +9,12 @@ cc_library(
 )
 
 cc_library(
+    name = "thinned_starts",
+    hdrs = ["thinned_starts.h"],
+    deps = ["//engine/network"],
+)
+
+cc_library(
     name = "self_player",
     srcs = [
         "batch_player.cc",
@@ -18,7 +24,9 @@ cc_library(
     hdrs = ["self_player.h"],
     deps = [
         ":caching_evaluator",
+        ":thinned_starts",
         "//common/openings",
+        "//common/run:config",
         "//common/run:game_record",
         "//engine/search",
         "//protos:config",

@@ -3,11 +3,12 @@
 
 #include <cmath>
 
-#include "absl/strings/ascii.h"
 #include "common/openings/opening.h"
 #include "common/run/games/game_record.h"
+#include "common/run/settings/config.h"
 #include "engine/search/mcts/gumbel_search.h"
 #include "selfplay/self_player.h"
+#include "selfplay/thinned_starts.h"
 
 namespace twinzero {
 
@@ -48,12 +49,9 @@ class GameInProgress {
       : settings_(settings),
         config_(job.config),
         random_(random),
-        from_book_(job.book != nullptr && random.Uniform() < config_.book_share()),
-        thinned_(!from_book_ && random.Uniform() < config_.thinned_share()),
-        referee_(from_book_ ? RandomOpening(job.book->Pick(random), config_.book_random_plies())
-                            : UsualOpening()),
-        // Games that start with few pieces exist to teach endgames, so they never resign.
-        may_resign_(!thinned_ && random.Uniform() >= config_.played_out_share()),
+        start_(ChooseStart(job.book != nullptr)),
+        referee_(Opening(job)),
+        may_resign_(!teaches_endings() && random.Uniform() >= config_.played_out_share()),
         search_(referee_, arena, random,
                 {.exploration = config_.exploration(),
                  .exploration_growth = 0,
@@ -61,7 +59,8 @@ class GameInProgress {
                  .policy_temperature = 1}),
         resignation_(config_) {
     std::string start = referee_.history().front().Fen();
-    if (from_book_ || start != Position::kStartFen) record_.set_start_fen(std::move(start));
+    if (start_ == Start::kBook || start != Position::kStartFen)
+      record_.set_start_fen(std::move(start));
     record_.set_random_plies(referee_.plies());
   }
   GameInProgress(const GameInProgress&) = delete;
@@ -70,6 +69,8 @@ class GameInProgress {
 
   // Starts the search for the next move, and returns the first evaluation that it needs.
   Need StartMove(int simulations) {
+    // Scattered games are short and cheap, and their results turn on exact play.
+    if (start_ == Start::kScattered) simulations = std::min(2 * simulations, kMaxSimulations);
     return search_.Start({simulations, config_.candidates(), config_.value_scale()});
   }
 
@@ -88,7 +89,7 @@ class GameInProgress {
     if (outcome_.over()) return true;
     if (may_resign_) {
       outcome_.result = resigned;
-    } else if (!thinned_ && record_.declined_result() == 0) {
+    } else if (!teaches_endings() && record_.declined_result() == 0) {
       // Record what resigning would have given, to measure how often resignations are wrong.
       record_.set_declined_result(static_cast<uint32_t>(resigned));
     }
@@ -110,13 +111,31 @@ class GameInProgress {
   }
 
  private:
-  Referee<Position> UsualOpening() {
+  enum class Start : uint8_t { kUsual, kBook, kThinned, kScattered };
+
+  Start ChooseStart(bool has_book) {
+    if (has_book && random_.Uniform() < config_.book_share()) return Start::kBook;
+    const float draw = random_.Uniform();
+    if (draw < config_.thinned_share()) return Start::kThinned;
+    return draw < config_.thinned_share() * (1 + config_.scattered_ratio()) ? Start::kScattered
+                                                                            : Start::kUsual;
+  }
+
+  // Games that start with few pieces exist to teach endings, so they are never resigned.
+  bool teaches_endings() const { return start_ == Start::kThinned || start_ == Start::kScattered; }
+
+  Referee<Position> Opening(const SelfPlayJob& job) {
+    if (start_ == Start::kBook)
+      return RandomOpening(job.book->Pick(random_), config_.book_random_plies());
+    if (start_ == Start::kScattered)
+      return ScatterFewPieces<Position>(*job.network, settings_, random_);
     const bool shuffled =
         config_.chess960_share() > 0 && random_.Uniform() < config_.chess960_share();
     const std::string start =
         shuffled ? Chess960Fen(random_.Below(960)) : std::string(Position::kStartFen);
     Referee<Position> referee = RandomOpening(start, config_.max_random_plies());
-    return thinned_ ? RemoveRandomPieces(referee.position()) : referee;
+    return start_ == Start::kThinned ? RemoveRandomPieces(referee.position(), settings_, random_)
+                                     : referee;
   }
 
   // Plays up to `max` random plies from `fen`, and skips any that would end the game.
@@ -130,30 +149,10 @@ class GameInProgress {
     return referee;
   }
 
-  // Makes a "thinned" start by removing most pieces at random, so that even an untrained network
-  // sees endgames. Every kind of piece but the king is equally likely to go, so no piece values are
-  // implied.
-  Referee<Position> RemoveRandomPieces(const Position& position) {
-    const std::string fen = position.Fen();
-    while (true) {
-      std::string board = fen.substr(0, fen.find(' '));
-      const float kept = 0.4F * random_.Uniform();
-      for (char& letter : board) {
-        const bool royal = absl::ascii_toupper(letter) == Position::kLetters[Position::kRoyal];
-        if (absl::ascii_isalpha(letter) && !royal && random_.Uniform() > kept) letter = '1';
-      }
-      const auto thinned = Position::FromFen(board + (random_.Below(2) == 0 ? " w" : " b"));
-      if (!thinned.ok()) continue;
-      Referee<Position> referee(*thinned, settings_);
-      if (!referee.Judge().over()) return referee;
-    }
-  }
-
   const RuleSettings settings_;
   const proto::SelfPlayConfig config_;
   Random& random_;
-  const bool from_book_;
-  const bool thinned_;
+  const Start start_;
   Referee<Position> referee_;
   const bool may_resign_;
   GumbelSearch<Position> search_;

@@ -1,6 +1,7 @@
 #ifndef TRAINER_PUBLISHER_H_
 #define TRAINER_PUBLISHER_H_
 
+#include "trainer/checkpointer.h"
 #include "trainer/mailbox.h"
 #include "trainer/run.h"
 
@@ -28,13 +29,12 @@ class Publisher {
 
   // Publishes the weights as they are offered, until `stop` is requested.
   void Serve(const std::stop_token& stop) {
-    while (offers_.arrival().Wait(stop, Flush().ok() ? absl::InfiniteDuration() : kRetryDelay)) {
+    while (offers_.arrival().Wait(
+        stop, Flush().ok() ? absl::InfiniteDuration() : Checkpointer::kInterval)) {
     }
   }
 
  private:
-  static constexpr absl::Duration kRetryDelay = absl::Seconds(2);
-
   Run& run_;
   Mailbox<std::pair<NetworkWeights, GenerationFacts>> offers_;
 };

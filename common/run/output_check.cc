@@ -42,7 +42,7 @@ std::optional<Path> OwnerOf(const Path& path) {
   for (Path entry = path; entry.has_relative_path(); entry = entry.parent_path()) {
     const RunFolder run = {entry.parent_path()};
     for (const Path& own : OwnEntries(run)) {
-      for (const char* suffix : {"", ".part", "-journal", ".1"}) {
+      for (const char* suffix : {"", "-journal", ".1"}) {
         if (entry == own.string() + suffix && HoldsRun(run)) return run.root;
       }
     }

@@ -58,9 +58,10 @@ absl::StatusOr<int> TakeNumber(Provenance& metadata, const std::string& key) {
   return Invalid("its metadata has no valid '", key, "'");
 }
 
-absl::Status TakeVersion(Provenance& metadata, const std::string& key, int supported) {
+absl::StatusOr<int> TakeVersion(Provenance& metadata, const std::string& key, int supported) {
   ASSIGN_OR_RETURN(const int version, TakeNumber(metadata, key));
-  return WithContext(CheckFormatVersion(version, supported), key);
+  RETURN_IF_ERROR(WithContext(CheckFormatVersion(version, supported), key));
+  return version;
 }
 
 absl::StatusOr<int> TakeWidth(Provenance& metadata, const std::string& key) {
@@ -69,16 +70,22 @@ absl::StatusOr<int> TakeWidth(Provenance& metadata, const std::string& key) {
   return width;
 }
 
-absl::StatusOr<NetworkWeights> ReadSparse(GameId game, Safetensors& file) {
+// Describes the tables as a file with this version of the encoding holds them.
+auto StoredTables(GameId game, int encoding, Shape shape) {
+  if (encoding == 1) shape.inputs = Shape::InputsOfVersion1(game);
+  return QuantisedWeights::Tables(shape);
+}
+
+absl::StatusOr<NetworkWeights> ReadSparse(GameId game, int encoding, Safetensors& file) {
   ASSIGN_OR_RETURN(const int value_width, TakeWidth(file.metadata, "value_width"));
   ASSIGN_OR_RETURN(const int policy_width, TakeWidth(file.metadata, "policy_width"));
 
   QuantisedWeights weights(Shape::For(game, value_width, policy_width));
-  for (const QuantisedWeights::TableInfo& info : weights.Tables()) {
+  for (const QuantisedWeights::TableInfo& info : StoredTables(game, encoding, weights.shape)) {
     const Safetensors::Tensor& tensor = file.tensors[std::string(info.name)];
     QuantisedWeights::Table& table = weights.*info.table;
     if (tensor.type != "I16" || tensor.shape != std::vector<int64_t>{info.rows, info.columns} ||
-        tensor.data.size() != table.size() * sizeof(int16_t)) {
+        tensor.data.size() != sizeof(int16_t) * info.rows * info.columns) {
       return Invalid("its tensor '", info.name, "' is not I16 of shape [", info.rows, ", ",
                      info.columns, "], as a ", game.name(), " network needs");
     }
@@ -106,16 +113,16 @@ absl::StatusOr<NetworkWeights> ReadTower(GameId game, Safetensors& file) {
   return weights;
 }
 
-void WriteSparse(const QuantisedWeights& weights, Safetensors& file) {
+void WriteSparse(GameId game, int encoding, const QuantisedWeights& weights, Safetensors& file) {
   file.metadata.insert({{"architecture", kSparse},
                         {"value_width", absl::StrCat(weights.shape.value_width)},
                         {"policy_width", absl::StrCat(weights.shape.policy_width)}});
-  for (const QuantisedWeights::TableInfo& info : weights.Tables()) {
+  for (const QuantisedWeights::TableInfo& info : StoredTables(game, encoding, weights.shape)) {
     const QuantisedWeights::Table& table = weights.*info.table;
     file.tensors[std::string(info.name)] = {
         "I16",
         {info.rows, info.columns},
-        {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(int16_t)}};
+        {reinterpret_cast<const char*>(table.data()), sizeof(int16_t) * info.rows * info.columns}};
   }
 }
 
@@ -133,25 +140,34 @@ void WriteTower(GameId game, const TowerWeights& weights, Safetensors& file) {
 
 }  // namespace
 
+Network::Network(const Rules& rules, NetworkWeights weights, Provenance provenance)
+    : rules_(rules),
+      weights_(std::move(weights)),
+      provenance_(std::move(provenance)),
+      // A tower's inputs have not changed since version 1.
+      encoding_(tower() != nullptr ? 1 : kEncodingVersion) {}
+
 absl::StatusOr<std::shared_ptr<const Network>> Network::Parse(std::string_view bytes) {
   ASSIGN_OR_RETURN(Safetensors file, Safetensors::Parse(bytes));
   Provenance& metadata = file.metadata;
   if (Take(metadata, "format") != kFormat) return Invalid("it is not a TwinZero network");
-  RETURN_IF_ERROR(TakeVersion(metadata, "format_version", kFormatVersion));
-  RETURN_IF_ERROR(TakeVersion(metadata, "encoding_version", kEncodingVersion));
+  RETURN_IF_ERROR(TakeVersion(metadata, "format_version", kFormatVersion).status());
+  ASSIGN_OR_RETURN(const int encoding, TakeVersion(metadata, "encoding_version", kEncodingVersion));
   // Check "ancestry_version" on a copy, because the key must stay in the provenance beside the
   // ancestry. It is optional, since files from the first release lack it.
   if (Provenance copy = metadata; copy.contains("ancestry_version"))
-    RETURN_IF_ERROR(TakeVersion(copy, "ancestry_version", kMaxAncestryVersion));
+    RETURN_IF_ERROR(TakeVersion(copy, "ancestry_version", kMaxAncestryVersion).status());
   const std::string kind = Take(metadata, "architecture");
   if (kind != kSparse && kind != kTower) {
     return Invalid("its architecture is '", kind, "', which this release does not know");
   }
   ASSIGN_OR_RETURN(const int move_limit, TakeNumber(metadata, "move_limit"));
   ASSIGN_OR_RETURN(const Rules rules, MakeRules(Take(metadata, "game"), move_limit));
-  ASSIGN_OR_RETURN(NetworkWeights weights,
-                   (kind == kSparse ? ReadSparse : ReadTower)(rules.game, file));
-  return std::make_shared<const Network>(rules, std::move(weights), std::move(metadata));
+  ASSIGN_OR_RETURN(NetworkWeights weights, kind == kSparse ? ReadSparse(rules.game, encoding, file)
+                                                           : ReadTower(rules.game, file));
+  auto network = std::make_shared<Network>(rules, std::move(weights), std::move(metadata));
+  network->encoding_ = encoding;
+  return network;
 }
 
 absl::StatusOr<std::shared_ptr<const Network>> Network::Load(const Path& path) {
@@ -170,13 +186,13 @@ std::string Network::Serialise() const {
   Safetensors file;
   file.metadata = {{"format", kFormat},
                    {"format_version", absl::StrCat(kFormatVersion)},
-                   {"encoding_version", absl::StrCat(kEncodingVersion)},
+                   {"encoding_version", absl::StrCat(encoding_)},
                    {"game", std::string(rules_.game.name())},
                    {"move_limit", absl::StrCat(rules_.settings.move_limit)}};
   if (tower() != nullptr) {
     WriteTower(rules_.game, *tower(), file);
   } else {
-    WriteSparse(weights(), file);
+    WriteSparse(rules_.game, encoding_, weights(), file);
   }
   // insert never overwrites, so the provenance cannot replace one of the fields above.
   file.metadata.insert(provenance_.begin(), provenance_.end());

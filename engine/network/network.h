@@ -38,10 +38,11 @@ class Network {
   // every position an even value.
   static std::shared_ptr<const Network> Neutral(const Rules& rules);
 
-  Network(const Rules& rules, NetworkWeights weights, Provenance provenance)
-      : rules_(rules), weights_(std::move(weights)), provenance_(std::move(provenance)) {}
+  Network(const Rules& rules, NetworkWeights weights, Provenance provenance);
 
-  // Returns the contents of a network file that Parse can read.
+  // Returns the contents of a network file that Parse can read. A network that came from a file
+  // keeps that file's version of the encoding, because stored matches and ancestries identify it by
+  // a checksum of these bytes.
   std::string Serialise() const;
 
   const Rules& rules() const { return rules_; }
@@ -55,6 +56,7 @@ class Network {
   Rules rules_;
   NetworkWeights weights_;
   Provenance provenance_;
+  int encoding_;  // The version in which Serialise writes. The weights always suit the newest.
 };
 
 }  // namespace twinzero

@@ -39,7 +39,11 @@ NetworkHandle Blank(std::string_view game, int move_limit, bool tower, int first
 }
 
 nb::dict TensorsOf(const NetworkHandle& handle) {
-  const std::string bytes = handle.network->Serialise();
+  // A copy of an older sparse network has a row for each of today's inputs.
+  const Network& network = *handle.network;
+  const std::string bytes = network.tower() != nullptr
+                                ? network.Serialise()
+                                : Network(network.rules(), network.weights(), {}).Serialise();
   nb::dict tensors;
   for (const auto& [name, tensor] : Value(Safetensors::Parse(bytes)).tensors)
     tensors[name.c_str()] = Array(tensor.type == "I16" ? "<i2" : "<f2", tensor.shape, tensor.data);

@@ -96,7 +96,7 @@ class Network:
         return self.metadata["from_rules_alone"] == "true"
 
     def tensors(self) -> Batch:
-        """The weights, as the file has them."""
+        """The weights, as the file has them, with rows of zeros for any inputs that it lacks."""
         return to_batch(self.core.tensors())
 
     def to_torch(self) -> "Model":

@@ -22,8 +22,7 @@ Json StatusOf(const Path& run) {
   return Json::parse(Call({"status", "--run", run, "--json"}).output);
 }
 
-TEST(Stored, NetworksGiveTheOutputsThatTheyAlwaysGave) {
-  const Path folder = Unpack();
+void ExpectStoredOutputs(const Path& folder) {
   const std::vector<Row> rows = ReadTable(folder / "outputs.tsv");
   ASSERT_EQ(rows.size(), 6U);
   for (const Row& row : rows) {
@@ -39,6 +38,17 @@ TEST(Stored, NetworksGiveTheOutputsThatTheyAlwaysGave) {
           << row.at("fen");
     });
   }
+}
+
+TEST(Stored, NetworksGiveTheOutputsThatTheyAlwaysGave) {
+  ExpectStoredOutputs(Unpack("v1"));
+  ExpectStoredOutputs(Unpack("v6"));
+}
+
+// A stored match or ancestry identifies a network by a checksum of these bytes.
+TEST(Stored, ANetworkOfTheFirstEncodingIsWrittenBackAsItWas) {
+  const std::string bytes = Must(ReadFile("networks/ladder/chess-1.safetensors", 1 << 24));
+  EXPECT_TRUE(Must(Network::Parse(bytes))->Serialise() == bytes);
 }
 
 TEST(Stored, EachRunOpensWhole) {

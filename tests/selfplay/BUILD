@@ -7,6 +7,7 @@ unity_test(
     deps = [
         "//selfplay:caching_evaluator",
         "//selfplay:spool",
+        "//selfplay:thinned_starts",
         "//tests/support:fixtures",
     ],
 )

@@ -19,17 +19,17 @@ constexpr int64_t kLongRunPositions = 10'000'000'000;
 // Returns about how many million parameters the network can come to have.
 double MillionParameters(const proto::RunConfig& config) {
   const proto::NetworkConfig& network = config.network();
-  // A block has two 3 x 3 convolutions, and a sparse network has a few thousand rows.
-  if (network.blocks() > 0) return 20e-6 * network.blocks() * std::pow(network.channels(), 2);
-  return 5e-3 * (std::max(network.value_width(), config.learner().max_value_width()) +
-                 network.policy_width());
+  // A block has two 3 x 3 convolutions, and a sparse network has up to 7,500 rows.
+  if (IsTower(config)) return 20e-6 * network.blocks() * std::pow(network.channels(), 2);
+  return 7.5e-3 * (std::max(network.value_width(), config.learner().max_value_width()) +
+                   network.policy_width());
 }
 
 // Returns the megabytes of one layer's outputs for one position, or 0 if those are on a GPU or the
 // network is sparse.
 double LayerMegabytes(const proto::RunConfig& config, bool gpu) {
   constexpr int kMaxSquares = 90;
-  if (gpu || config.network().blocks() == 0) return 0;
+  if (gpu || !IsTower(config)) return 0;
   return 1e-6 * kMaxSquares * config.network().channels() * sizeof(float);
 }
 
@@ -56,7 +56,7 @@ int TrainerMegabytes(const proto::RunConfig& config, int threads, bool gpu, int 
 }
 
 int WorkerMegabytes(const proto::RunConfig& config, int threads, bool gpu) {
-  const int games = config.network().blocks() > 0 ? config.self_play().games_in_flight() : 1;
+  const int games = IsTower(config) ? config.self_play().games_in_flight() : 1;
   // A game has a tree of up to 1.6 KB a simulation, a share of the cache and a few layers' outputs.
   const double game = 1.6e-3 * SelfPlayAt(config.self_play(), kLongRunPositions).simulations() +
                       0.25 + 6 * LayerMegabytes(config, gpu);

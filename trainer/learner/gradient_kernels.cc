@@ -286,7 +286,7 @@ void FoldKernel(const float* rows, int first_piece, std::span<const int32_t> sha
     }
   };
   for (int input = begin; input < end; ++input) {
-    if (input < first_piece) {
+    if (input < first_piece || (input - first_piece) * kSharedRows >= std::ssize(shared)) {
       fold(input, shared.first<0>());
     } else {
       fold(input, shared.subspan((input - first_piece) * kSharedRows).first<kSharedRows>());

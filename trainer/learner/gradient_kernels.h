@@ -58,8 +58,9 @@ void AddToRows(std::span<const int32_t> heads, const RowUse* uses, const float* 
 // Returns the stride of the folded rows, which are padded so that each starts on a whole vector.
 inline int FoldedColumns(int columns) { return columns + 8; }
 
-// Converts the input rows from `begin` up to `end` to 16-bit fixed point, in `folded`. Each row
-// from `first_piece` on first has its kSharedRows shared rows added, which `shared` lists.
+// Converts the input rows from `begin` up to `end` to 16-bit fixed point, in `folded`. A piece's
+// row first has its kSharedRows shared rows added, which `shared` lists for the rows from
+// `first_piece` on.
 void FoldRows(const float* rows, int first_piece, std::span<const int32_t> shared, int columns,
               int begin, int end, int16_t* folded);
 

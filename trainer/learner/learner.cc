@@ -73,6 +73,27 @@ Learner::Options WithWidthOfInitial(Learner::Options options) {
   return options;
 }
 
+// A range of a tensor's rows.
+struct Rows {
+  int64_t first = 0, count = 0;
+};
+
+// Copies `saved` into `own`, and returns whether it fits. It may lack all the rows of `optional`,
+// which then become zeros.
+bool Load(const Safetensors::Tensor& saved, const at::Tensor& own, Rows optional) {
+  std::vector<int64_t> shape = own.sizes().vec();
+  if (saved.shape == shape) optional = {};
+  shape[0] -= optional.count;
+  const at::Tensor read = at::empty(shape);
+  if (saved.type != "F32" || saved.shape != shape || saved.data.size() != read.nbytes())
+    return false;
+  std::memcpy(read.data_ptr(), saved.data.data(), read.nbytes());
+  own.slice(0, 0, optional.first).copy_(read.slice(0, 0, optional.first));
+  own.narrow(0, optional.first, optional.count).zero_();
+  own.slice(0, optional.first + optional.count).copy_(read.slice(0, optional.first));
+  return true;
+}
+
 class TorchLearner final : public Learner {
  public:
   explicit TorchLearner(const Options& options)
@@ -179,13 +200,8 @@ class TorchLearner final : public Learner {
       Model restored(options);
       for (const auto& [name, own] : restored.NamedTensors()) {
         const auto saved = state.tensors.find(name);
-        if (saved == state.tensors.end() || saved->second.type != "F32" ||
-            saved->second.shape != own.sizes().vec() || saved->second.data.size() != own.nbytes()) {
+        if (saved == state.tensors.end() || !Load(saved->second, own, LaterRowsOf(name)))
           return Invalid("its tensor '", name, "' does not fit the run's network");
-        }
-        const at::Tensor read = at::empty(own.sizes());
-        std::memcpy(read.data_ptr(), saved->second.data.data(), read.nbytes());
-        own.copy_(read);
       }
       model_ = std::move(restored);
       steps_ = steps;
@@ -195,6 +211,13 @@ class TorchLearner final : public Learner {
 
  private:
   bool is_tower() const { return model_.options.tower.blocks > 0; }
+
+  // Returns the rows of a tensor that checkpoints from before version 2 of the encoding lack.
+  Rows LaterRowsOf(std::string_view name) const {
+    if (!name.ends_with(".input_rows")) return {};
+    const int first = Shape::InputsOfVersion1(model_.options.game);
+    return {first, Shape::For(model_.options.game, 0, 0).inputs - first};
+  }
 
   // Returns the width of the value trunk in `state`, if widening could have led to it. Otherwise
   // returns the configured width, which Restore then checks the tensors against.

@@ -13,6 +13,7 @@
 #include "base/posix/watchdog.h"
 #include "base/status_macros.h"
 #include "common/run/report/text.h"
+#include "common/run/settings/config.h"
 #include "trainer/supervisor/local_processes.h"
 #include "trainer/supervisor/progress_display.h"
 #include "trainer/supervisor/worker_plan.h"
@@ -105,7 +106,7 @@ class Supervisor {
 
   // Only a tower's self-play uses the GPUs. A sparse network plays on the CPU.
   std::span<const int> GpusForPlay() const {
-    return run_.config().network().blocks() > 0 ? invocation_.gpus : std::span<const int>();
+    return IsTower(run_.config()) ? invocation_.gpus : std::span<const int>();
   }
 
   void AddWorkers() {

@@ -5,6 +5,7 @@
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
 #include "common/run/report/piece_values.h"
+#include "common/run/settings/config.h"
 #include "engine/notation/writer.h"
 #include "engine/search/mcts/searcher.h"
 
@@ -52,8 +53,8 @@ proto::OpeningsAndPieceValues OpeningsAndPieceValuesOf(
   std::vector<int64_t> held = run.HeldGenerations().value_or(std::vector<int64_t>());
   // Skip generation 0, since random weights have no favourite openings.
   std::erase(held, 0);
-  const int count = std::min<int>(
-      run.config.network().blocks() > 0 ? kTowerGenerations : kGenerations, std::ssize(held));
+  const int count =
+      std::min<int>(IsTower(run.config) ? kTowerGenerations : kGenerations, std::ssize(held));
   proto::OpeningsAndPieceValues found;
   for (int index = 1; index <= count; ++index) {
     if (auto openings = FavouriteOpenings(run, held[index * held.size() / count - 1], backend);

@@ -140,6 +140,8 @@ int64_t PositionsBehind(const Network& network) {
 proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions, double scale) {
   config.set_simulations(
       Grown(scale * config.simulations(), config.simulation_growth(), positions, kMaxSimulations));
+  const auto learnt = static_cast<double>(positions);
+  config.set_scattered_ratio(config.scattered_ratio() * learnt / (learnt + 30e6));
   return config;
 }
 

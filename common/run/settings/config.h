@@ -56,7 +56,8 @@ int64_t PositionsBehind(const Network& network);
 
 // Returns the self-play settings for a network that has learnt from `positions`. The simulations
 // grow with that number, because a better network is worth a longer search, and they are also
-// multiplied by `scale`.
+// multiplied by `scale`. The share of scattered endings grows too, because a young network gains
+// more from whole games.
 proto::SelfPlayConfig SelfPlayAt(proto::SelfPlayConfig config, int64_t positions, double scale = 1);
 // Returns the batch size after `positions`. It grows during a run, because when there is less left
 // to learn, a step needs more positions to tell the gradient from noise.

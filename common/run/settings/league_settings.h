@@ -1,7 +1,7 @@
 #ifndef COMMON_RUN_SETTINGS_LEAGUE_SETTINGS_H_
 #define COMMON_RUN_SETTINGS_LEAGUE_SETTINGS_H_
 
-#include "protos/config.pb.h"
+#include "common/run/settings/config.h"
 
 namespace twinzero {
 
@@ -9,7 +9,7 @@ namespace twinzero {
 // tower always plays by MCTS.
 inline proto::LeagueConfig LeagueSettingsOf(const proto::RunConfig& config) {
   proto::LeagueConfig league = config.league();
-  if (config.network().blocks() > 0) league.set_search("mcts");
+  if (IsTower(config)) league.set_search("mcts");
   return league;
 }
 

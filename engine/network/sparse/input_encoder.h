@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <tuple>
+#include <utility>
 
 #include "engine/network/sparse/attack_map.h"
 #include "engine/network/sparse/features.h"
@@ -23,6 +25,9 @@ class InputEncoder {
       encoder.AddMobilityAndChecks(side);
       encoder.AddKingRing(side);
       if constexpr (L::kHasPassers) encoder.AddPassedPawns(side);
+    }
+    if (const int pieces = Count(map.position().Occupied()); pieces <= L::kEndingPieces) {
+      encoder.AddEnding(pieces <= L::kSmallEndingPieces);
     }
     inputs.count = encoder.next_ - inputs.index.data();
   }
@@ -151,6 +156,39 @@ class InputEncoder {
         Add(L::PasserKing(side, rank, king_side,
                           std::max(std::abs(Position::FileOf(king) - Position::FileOf(step)),
                                    std::abs(Position::RankOf(king) - Position::RankOf(step)))));
+      }
+    }
+  }
+
+  // Adds the inputs that only endings have.
+  void AddEnding(bool small) {
+    // Returns how many files `square` is to the side of `king`, and how many ranks ahead of it.
+    const auto offset = [forward = position_.side() == kFirst ? 1 : -1](Square king,
+                                                                        Square square) {
+      return std::pair(std::abs(Position::FileOf(square) - Position::FileOf(king)),
+                       forward * (Position::RankOf(square) - Position::RankOf(king)));
+    };
+    const std::array<Square, 2> kings = {map_.King(0), map_.King(1)};
+    Add(std::apply(L::KingOffset, offset(kings[0], kings[1])));
+    for (const Square square : Squares(position_.Occupied())) {
+      const Piece piece = position_.At(square);
+      const int side = piece.colour() ^ position_.side();
+      Add(L::EndingPiece(small, side, piece.kind(), map_.View(piece.colour(), square)));
+      for (const int king_side : {0, 1}) {
+        const auto [files, ranks] = offset(kings[king_side], square);
+        AddIf(piece.kind() != Position::kRoyal && std::max(files, std::abs(ranks)) <= L::kNear,
+              L::NearKing(king_side, side, piece.kind(), files, ranks));
+      }
+    }
+    if constexpr (L::kHasBishops) {
+      for (const Square bishop : Squares(position_.OfKind(Position::kOneColourKind))) {
+        const Colour owner = position_.At(bishop).colour();
+        const Square seen = AttackMap<Position>::View(owner, false, bishop);
+        const bool mirrored = (Position::FileOf(seen) + Position::RankOf(seen)) % 2 != 0;
+        for (const int king_side : {0, 1}) {
+          Add(L::BishopKing(small, owner ^ position_.side(), king_side,
+                            AttackMap<Position>::View(owner, mirrored, kings[king_side])));
+        }
       }
     }
   }

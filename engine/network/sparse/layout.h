@@ -9,8 +9,9 @@
 
 namespace twinzero {
 
-// Increase this whenever an index below changes its meaning. Network files record it.
-inline constexpr int kEncodingVersion = 1;
+// Increase this whenever an index below is added or changes its meaning. Network files record it.
+// Version 1 lacks the inputs from kEndings on.
+inline constexpr int kEncodingVersion = 2;
 
 // Assigns an index to each of the sparse network's features for one game. There are three separate
 // ranges of indices: the inputs, the move rows and the move biases. Each group of features starts
@@ -54,6 +55,15 @@ struct Layout {
     return roams;
   }();
   static constexpr bool kHasPassers = requires(Position position) { position.PassedPawns(kFirst); };
+  static constexpr bool kHasBishops = requires { Position::kOneColourKind; };
+
+  // A position with at most kEndingPieces pieces, counting the kings, is an ending, and has further
+  // inputs. Their rows learn from endings alone, so the far more common middlegames cannot crowd
+  // that knowledge out. Endings with at most kSmallEndingPieces are told apart for the same reason.
+  static constexpr int kEndingPieces = 12;
+  static constexpr int kSmallEndingPieces = 5;
+  // A piece is near a king if it is at most this many files and ranks away.
+  static constexpr int kNear = 3;
 
   // The inputs. A piece's square is given as its owner sees it.
   static constexpr int kAlways = 0;  // Active in every position, so its row is the trunks' bias.
@@ -72,7 +82,11 @@ struct Layout {
   static constexpr int kPasserRanks = kHasPassers ? Position::kRanks - 2 : 0;
   static constexpr int kPasserKings = kPassers + 2 * kPasserRanks * 8;
   static constexpr int kPieces = kPasserKings + 2 * kPasserRanks * 2 * 8;
-  static constexpr int kInputs = kPieces + 2 * kPlacements.count * 4;
+  static constexpr int kEndings = kPieces + 2 * kPlacements.count * 4;
+  static constexpr int kKingOffsets = kEndings + 2 * 2 * kPlacements.count;
+  static constexpr int kNearKings = kKingOffsets + Position::kFiles * (2 * Position::kRanks - 1);
+  static constexpr int kBishopKings = kNearKings + 2 * 2 * kKinds * (kNear + 1) * (2 * kNear + 1);
+  static constexpr int kInputs = kBishopKings + (kHasBishops ? 2 * 2 * 2 * Position::kSquares : 0);
 
   // The side has a piece of this kind that is attacked by an enemy piece of the kind `attacker`.
   static constexpr int Threat(int side, int kind, bool defended, int attacker) {
@@ -116,6 +130,26 @@ struct Layout {
            PieceFlags(attacked, defended);
   }
   static constexpr int PieceFlags(bool attacked, bool defended) { return attacked * 2 + defended; }
+
+  // The other inputs are for endings only. The side has a piece of this kind on this square.
+  static constexpr int EndingPiece(bool small, int side, int kind, Square square) {
+    return kEndings + (small * 2 + side) * kPlacements.count + kPlacements.index[kind][square];
+  }
+  // The enemy king is this many files to either side of side 0's king, and this many ranks ahead.
+  static constexpr int KingOffset(int files, int ranks) {
+    return kKingOffsets + files * (2 * Position::kRanks - 1) + ranks + Position::kRanks - 1;
+  }
+  // The side has a piece of this kind near the king of `king_side`, at an offset as above.
+  static constexpr int NearKing(int king_side, int side, int kind, int files, int ranks) {
+    return kNearKings +
+           (((king_side * 2 + side) * kKinds + kind) * (kNear + 1) + files) * (2 * kNear + 1) +
+           ranks + kNear;
+  }
+  // The side has a bishop, and the king of `king_side` is on this square. The board is seen by the
+  // bishop's owner, and is mirrored if that puts the bishop on the colour of square 0.
+  static constexpr int BishopKing(bool small, int side, int king_side, Square king) {
+    return kBishopKings + ((small * 2 + side) * 2 + king_side) * Position::kSquares + king;
+  }
 
   // A move's context says what sort of move it is. `mover` is the moving piece's kind, or kKinds
   // plus the choice of promotion. `victim` is the kind on the target square or kNoKind, and the

@@ -13,6 +13,10 @@ Shape Shape::For(GameId game, int value_width, int policy_width) {
   });
 }
 
+int Shape::InputsOfVersion1(GameId game) {
+  return VisitGame(game, []<Game Position>() { return Layout<Position>::kEndings; });
+}
+
 absl::Status CheckWidth(std::string_view name, int64_t width) {
   if (width > 0 && width <= Shape::kMaxWidth && width % Shape::kWidthStep == 0) {
     return absl::OkStatus();
@@ -25,7 +29,7 @@ QuantisedWeights::QuantisedWeights(const Shape& dimensions) : shape(dimensions) 
   for (const TableInfo& info : Tables()) (this->*info.table).resize(info.rows * info.columns);
 }
 
-std::array<QuantisedWeights::TableInfo, 6> QuantisedWeights::Tables() const {
+std::array<QuantisedWeights::TableInfo, 6> QuantisedWeights::Tables(const Shape& shape) {
   return {{{"value_rows", &QuantisedWeights::value_rows, shape.inputs, shape.value_width},
            {"direct", &QuantisedWeights::direct, shape.inputs, kDirectWidth},
            {"value_head", &QuantisedWeights::value_head, 3, shape.value_width},

@@ -25,6 +25,9 @@ struct Shape {
   int policy_width = 0;
 
   static Shape For(GameId game, int value_width, int policy_width);
+  // Returns the number of inputs in version 1 of the encoding. They still come first, and mean what
+  // they did, so an old network evaluates as before if its other rows are zeros.
+  static int InputsOfVersion1(GameId game);
   bool operator==(const Shape&) const = default;
 };
 
@@ -52,7 +55,8 @@ struct QuantisedWeights {
 
   // Describes each table, for code that treats them all alike. The names are those in a network
   // file.
-  std::array<TableInfo, 6> Tables() const;
+  static std::array<TableInfo, 6> Tables(const Shape& shape);
+  std::array<TableInfo, 6> Tables() const { return Tables(shape); }
 
   Shape shape;
   Table value_rows, direct, value_head, policy_rows, move_rows, move_biases;

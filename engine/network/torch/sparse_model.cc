@@ -45,7 +45,7 @@ SparseModel::SparseModel(GameId game, int value_width, int policy_width)
     const int state_rows = L::kInputs + 2 * L::kKinds;
     const int placement_rows = state_rows + 2 * L::kKinds * 4;
     rows_ = placement_rows + 2 * L::kPlacements.count;
-    shared_rows_.resize(kSharedRows * (L::kInputs - L::kPieces));
+    shared_rows_.resize(kSharedRows * (L::kEndings - L::kPieces));
     for (int owned_kind = 0; owned_kind < 2 * L::kKinds; ++owned_kind) {
       const int side = owned_kind / L::kKinds;
       const int kind = owned_kind % L::kKinds;
@@ -83,13 +83,14 @@ SparseModel::Parameters SparseModel::RandomParameters(uint64_t seed) const {
 }
 
 at::Tensor SparseModel::Fold(const at::Tensor& input_rows) const {
-  const int pieces = shape_.inputs - first_piece_;
+  const int pieces = piece_rows(), end = first_piece_ + pieces;
   const at::Tensor shared =
       input_rows.index_select(0, at::tensor(shared_rows_).to(input_rows.device()))
           .view({pieces, kSharedRows, columns()})
           .sum(1);
   return at::cat({input_rows.narrow(0, 0, first_piece_),
-                  input_rows.narrow(0, first_piece_, pieces).add(shared)});
+                  input_rows.narrow(0, first_piece_, pieces).add(shared),
+                  input_rows.slice(0, end, shape_.inputs)});
 }
 
 QuantisedWeights SparseModel::Quantise(const Parameters& parameters) const {
@@ -128,7 +129,7 @@ SparseModel::Parameters SparseModel::Dequantise(const QuantisedWeights& weights)
   inputs.narrow(0, 0, shape_.inputs).narrow(1, 0, own.size(1)).copy_(own);
   // Move what the pieces' rows have in common back into their shared rows. If it stayed in their
   // own rows, weight decay would erase it for the squares that games seldom visit.
-  const at::Tensor pieces = inputs.narrow(0, first_piece_, shape_.inputs - first_piece_);
+  const at::Tensor pieces = inputs.narrow(0, first_piece_, piece_rows());
   for (const at::Tensor& rows :
        at::tensor(shared_rows_).to(at::kLong).view({-1, kSharedRows}).unbind(1)) {
     const at::Tensor members = rows.bincount({}, rows_).clamp_min(1).unsqueeze(1);

@@ -54,9 +54,11 @@ class SparseModel {
   // The dimensions of the tensor kInputRows.
   int columns() const { return shape_.value_width + shape_.policy_width + kDirectColumns; }
   int rows() const { return rows_; }
-  // The numbers of the shared rows: kSharedRows of them for each input from first_piece() on.
+  // The numbers of the shared rows: kSharedRows of them for each of the piece_rows() inputs from
+  // first_piece() on.
   std::span<const int32_t> shared_rows() const { return shared_rows_; }
   int first_piece() const { return first_piece_; }
+  int piece_rows() const { return static_cast<int>(shared_rows_.size()) / kSharedRows; }
 
   Parameters ZeroParameters() const;
   Parameters RandomParameters(uint64_t seed) const;

@@ -25,6 +25,7 @@ class Position : public Board<Bitboard, 8, 8, 6> {
       "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
   static constexpr std::string_view kLetters = "PNBRQK";
   static constexpr int kRoyal = kKing;
+  static constexpr int kOneColourKind = kBishop;  // It never leaves the squares of one colour.
   static constexpr GameTraits kTraits = {
       .side_names = {"White", "Black"},
       .has_castling = true,

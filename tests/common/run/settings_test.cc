@@ -85,6 +85,8 @@ TEST(Config, SearchesAndBatchesGrowWithTheRunUpToTheirLimits) {
   EXPECT_EQ(SelfPlayAt(play, 0).simulations(), 50);
   EXPECT_EQ(SelfPlayAt(play, 6'000'000).simulations(), 100);
   EXPECT_EQ(SelfPlayAt(play, INT64_MAX).simulations(), kMaxSimulations);
+  EXPECT_EQ(SelfPlayAt(play, 0).scattered_ratio(), 0);
+  EXPECT_FLOAT_EQ(SelfPlayAt(play, 30'000'000).scattered_ratio(), play.scattered_ratio() / 2);
   proto::LearnerConfig learner;
   learner.set_batch_size(100);
   learner.set_batch_growth(1);

@@ -183,6 +183,29 @@ TEST(ChessEncoding, SeesChecksFlightsMobilityAndPassedPawns) {
   EXPECT_FALSE(Sees<Chess>(kGuardedRank, L::PasserKing(0, 1, 1, 6)));
 }
 
+TEST(ChessEncoding, OnlyEndingsHaveTheEndingInputs) {
+  using Chess = chess::Position;
+  using L = Layout<Chess>;
+  const auto last_input = [](std::string_view fen) {
+    return SortedInputs(Must(Chess::FromFen(fen))).back();
+  };
+  EXPECT_LT(last_input("4k3/pppppp2/8/8/8/8/PPPPP3/4K3 w"), L::kEndings);
+  EXPECT_GE(last_input("4k3/ppppp3/8/8/8/8/PPPPP3/4K3 w"), L::kEndings);
+
+  constexpr std::string_view kOpposition = "8/8/1k6/8/1K6/2P5/8/8 w";
+  EXPECT_TRUE(Sees<Chess>(kOpposition, L::KingOffset(0, 2)));
+  EXPECT_TRUE(Sees<Chess>(kOpposition, L::NearKing(0, 0, chess::kPawn, 1, -1)));
+  EXPECT_TRUE(Sees<Chess>(kOpposition, L::NearKing(1, 0, chess::kPawn, 1, -3)));
+}
+
+TEST(ChessEncoding, TellsTheCornersOfABishopsColourFromTheOthers) {
+  using Chess = chess::Position;
+  const int in_its_corner = Layout<Chess>::BishopKing(true, 0, 1, Chess::SquareAt(7, 7));
+  EXPECT_TRUE(Sees<Chess>("7k/8/8/8/8/8/2KN4/2B5 w", in_its_corner));
+  EXPECT_TRUE(Sees<Chess>("k7/8/8/8/8/8/2KN4/1B6 w", in_its_corner));
+  EXPECT_FALSE(Sees<Chess>("7k/8/8/8/8/8/2KN4/1B6 w", in_its_corner));
+}
+
 TEST(XiangqiEncoding, ACannonCanCheckOnlyFromBehindAScreen) {
   using Xiangqi = xiangqi::Position;
   const int check = Layout<Xiangqi>::Check(0, xiangqi::kCannon, true);
@@ -219,6 +242,8 @@ TEST(NetworkFile, ABadOneIsRefusedWithItsCause) {
       {"[Event \"A game\"]", "not a network"},
       {with("format", "other"), "not a TwinZero network"},
       {with("format_version", "2"), "newer format"},
+      {with("encoding_version", "3"), "newer format"},
+      {with("encoding_version", "1"), "as a chess network needs"},
       {with("architecture", "transformer"), "transformer"},
       {with("architecture", "tower"), "blocks"},
       {with("game", "xiangqi"), "as a xiangqi network needs"},

@@ -1,6 +1,7 @@
 #include "trainer/learner/learner.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 
 #include <cmath>
@@ -220,6 +221,22 @@ TYPED_TEST(Learning, ARestoredLearnerGoesOnExactlyAsTheOriginal) {
     ASSERT_OK(restored->Step(batch, 0.01F).status());
   }
   EXPECT_TRUE(Must(original->Save()).Serialise() == Must(restored->Save()).Serialise());
+}
+
+TYPED_TEST(Learning, ACheckpointOfTheFirstEncodingGetsRowsOfZerosForTheLaterInputs) {
+  const GameId game = this->rules_.game;
+  const int first = Shape::InputsOfVersion1(game), end = Shape::For(game, 0, 0).inputs;
+  const std::string file = Must(NoisyLearner(this->options_)->Save()).Serialise();
+  Safetensors old = Must(Safetensors::Parse(file));
+  const at::Tensor expected = TensorIn(old, "parameter.input_rows");
+  const at::Tensor rows = at::cat({expected.slice(0, 0, first), expected.slice(0, end)});
+  expected.slice(0, first, end).zero_();
+  old.tensors["parameter.input_rows"] = {
+      "F32", rows.sizes().vec(), {static_cast<const char*>(rows.const_data_ptr()), rows.nbytes()}};
+
+  const auto learner = Must(Learner::Create(this->options_));
+  ASSERT_OK(learner->Restore(old));
+  EXPECT_TRUE(TensorIn(Must(learner->Save()), "parameter.input_rows").equal(expected));
 }
 
 TYPED_TEST(Learning, ADivergedNetworkIsWithheld) {

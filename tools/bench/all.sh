@@ -23,7 +23,7 @@ scale               5  one-minute
 towers              5  one-minute
 dashboard           1  one-minute
 engine              2
-endings             1
+endings             4
 skill              20"
 
 usage="Usage: $0 FOLDER [SECTION...]

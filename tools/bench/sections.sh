@@ -276,7 +276,7 @@ measure_endings() {
   for game in chess xiangqi; do
     choose_network "$game" default
     keep "$here/$game.txt" tools/bench/endings.sh "$game" "$network"
-    sed -E 's/(.*): won (.*), in at most (.*) moves/| \1 | \2 | \3 |/' <<<"$result"
+    sed -E 's/(.*): (.)(.*)/| \1 | \u\2\3 |/' <<<"$result"
   done
 }
 

@@ -185,9 +185,15 @@ class InputEncoder {
         const Colour owner = position_.At(bishop).colour();
         const Square seen = AttackMap<Position>::View(owner, false, bishop);
         const bool mirrored = (Position::FileOf(seen) + Position::RankOf(seen)) % 2 != 0;
-        for (const int king_side : {0, 1}) {
-          Add(L::BishopKing(small, owner ^ position_.side(), king_side,
-                            AttackMap<Position>::View(owner, mirrored, kings[king_side])));
+        const int side = owner ^ position_.side();
+        for (const Square square : Squares(position_.Occupied())) {
+          if (square == bishop) continue;
+          const Piece piece = position_.At(square);
+          const int piece_side = piece.colour() ^ position_.side();
+          const Square place = AttackMap<Position>::View(owner, mirrored, square);
+          Add(piece.kind() == Position::kRoyal
+                  ? L::BishopKing(small, side, piece_side, place)
+                  : L::BishopPiece(small, side, piece_side, piece.kind(), place));
         }
       }
     }

@@ -86,7 +86,9 @@ struct Layout {
   static constexpr int kKingOffsets = kEndings + 2 * 2 * kPlacements.count;
   static constexpr int kNearKings = kKingOffsets + Position::kFiles * (2 * Position::kRanks - 1);
   static constexpr int kBishopKings = kNearKings + 2 * 2 * kKinds * (kNear + 1) * (2 * kNear + 1);
-  static constexpr int kInputs = kBishopKings + (kHasBishops ? 2 * 2 * 2 * Position::kSquares : 0);
+  static constexpr int kBishopPieces = kBishopKings + kHasBishops * 8 * Position::kSquares;
+  static constexpr int kInputs =
+      kBishopPieces + kHasBishops * 16 * Position::kRoyal * Position::kFiles;
 
   // The side has a piece of this kind that is attacked by an enemy piece of the kind `attacker`.
   static constexpr int Threat(int side, int kind, bool defended, int attacker) {
@@ -149,6 +151,13 @@ struct Layout {
   // bishop's owner, and is mirrored if that puts the bishop on the colour of square 0.
   static constexpr int BishopKing(bool small, int side, int king_side, Square king) {
     return kBishopKings + ((small * 2 + side) * 2 + king_side) * Position::kSquares + king;
+  }
+
+  // The same for a piece other than a king, of which only the file and the square's colour count.
+  static constexpr int BishopPiece(bool small, int side, int piece_side, int kind, Square square) {
+    const int group = ((small * 2 + side) * 2 + piece_side) * Position::kRoyal + kind;
+    return kBishopPieces + (group * Position::kFiles + Position::FileOf(square)) * 2 +
+           Position::RankOf(square) % 2;
   }
 
   // A move's context says what sort of move it is. `mover` is the moving piece's kind, or kKinds

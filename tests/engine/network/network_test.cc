@@ -204,6 +204,11 @@ TEST(ChessEncoding, TellsTheCornersOfABishopsColourFromTheOthers) {
   EXPECT_TRUE(Sees<Chess>("7k/8/8/8/8/8/2KN4/2B5 w", in_its_corner));
   EXPECT_TRUE(Sees<Chess>("k7/8/8/8/8/8/2KN4/1B6 w", in_its_corner));
   EXPECT_FALSE(Sees<Chess>("7k/8/8/8/8/8/2KN4/1B6 w", in_its_corner));
+
+  const int promotes_on_its_colour =
+      Layout<Chess>::BishopPiece(true, 0, 0, chess::kPawn, Chess::SquareAt(7, 4));
+  EXPECT_TRUE(Sees<Chess>("7k/8/8/7P/8/8/2K5/2B5 w", promotes_on_its_colour));
+  EXPECT_FALSE(Sees<Chess>("7k/8/8/7P/8/8/2K5/1B6 w", promotes_on_its_colour));
 }
 
 TEST(XiangqiEncoding, ACannonCanCheckOnlyFromBehindAScreen) {

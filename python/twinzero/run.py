@@ -57,7 +57,7 @@ class Run:
         return self._read().settings()
 
     def status(self) -> dict[str, Any]:
-        """What `twinzero status --json` gives."""
+        """What `twinzero status --json` gives, without `openings` and `piece_values`."""
         return dict(json.loads(self._read().status()))
 
     def history(self) -> Array:

@@ -12,8 +12,9 @@
 // The formulas by which the search prunes, reduces and extends. settings.h explains each term.
 namespace twinzero::alphabeta {
 
-// `lead` is how far the node seems to be above beta, here and below. The odds of failing low all
-// the same fall with its square root, so the terms are added up to the root of a margin.
+// `lead` is how far the node seems to be above beta, here and below. The log-odds that the node
+// still fails low fall with the square root of its lead. The terms therefore add up to the square
+// root of the margin.
 // `parent_number` is the place of the last move among its node's moves, from 0.
 inline bool IsReverseFutile(const Settings& settings, const Node& node, int lead, int parent_number,
                             int pieces) {

@@ -180,7 +180,7 @@ class TreeSearch {
     if (may_prune && MayPass(settings_, node, lead, moves.size())) {
       if (const std::optional<int> score = TryNullMove(node, lead)) return *score;
     }
-    // The steps above went by the trend alone, and those below also count a clear lead.
+    // From here on, a node also counts as improving if its evaluation is well above beta.
     node.improving |= node.evaluation >= beta + kClearLead;
 
     // Step 6. A node that should have a hash move and has none cannot have mattered in the last
@@ -238,7 +238,8 @@ class TreeSearch {
     if (parent.reduction >= 3 && gain > settings_.unreduce_gain) ++node.depth;
   }
 
-  // A trial is a search that may give the node its score, and that leaves no trace if it does not.
+  // Call this after a trial search, such as the null move's, that gave no cutoff. It restores the
+  // frame, which that search may have overwritten. Returns a score only if the search must stop.
   std::optional<int> EndTrial(const Node& node) {
     if (nodes_.exhausted()) return 0;
     Frame& frame = stack_.frame();

@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "common/run/games/game_checker.h"
+#include "common/run/games/value_targets.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/support.h"
 #include "trainer/replay/window.h"
@@ -85,6 +86,26 @@ TEST(CheckGame, TheFirstGenerationsLeanOnTheOutcome) {
     EXPECT_NEAR(samples[3].wdl().value, lambda, 1e-3) << generation;
     EXPECT_NEAR(samples[2].wdl().value, -lambda * lambda, 1e-3) << generation;
   }
+}
+
+TEST(ValueTargets, AnEndingWithFewPiecesIsValuedMostlyByHowItEnds) {
+  proto::ReplayConfig config;
+  config.set_discount(1);
+  config.set_outcome_generations(0);
+  // Returns the first target of a drawn game of 20 plies. Its searches give the first player 0.5,
+  // and `later` once that player has made an off-policy move, which is the game's first.
+  const auto first_target = [&](int pieces, float later) {
+    std::vector<Sample> samples(20);
+    std::vector<PlyFacts> plies(20, {true, pieces});
+    for (int ply = 0; ply < 20; ++ply) samples[ply].set_wdl({ply % 2 == 0 ? later : -later, 0.5});
+    samples[0].set_wdl({0.5, 0.5});
+    plies[0].on_policy = false;
+    SetValueTargets(config, 1, {0, 1}, plies, samples);
+    return samples[0].wdl().value;
+  };
+  EXPECT_NEAR(first_target(6, 0.5), 0.5 * (1 - std::pow(config.lambda(), 20 / 8.0)), 1e-3);
+  EXPECT_NEAR(first_target(6, 0.3), 0.5, 1e-3);
+  EXPECT_NEAR(first_target(7, 0.5), 0.5, 1e-3);
 }
 
 TEST(CheckGame, AValueCountsLessWhereTheSearchCapturesOrIsInCheck) {

@@ -76,7 +76,7 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
   Referee<Position> referee(start, settings);
   referee.Reserve(plies);
   std::string_view targets = game.targets();
-  std::vector<bool> on_policy;
+  std::vector<PlyFacts> facts;
   for (const Move move : ReadMoves(game.moves())) {
     const int ply = referee.plies() + 1;
     if (referee.Judge().over()) return Invalid("ply ", ply, " follows the end of the game");
@@ -91,7 +91,7 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
       }
       sample.value_weight -= static_cast<int>((1 - config.capture_weight()) *
                                               TacticalShare(referee.position(), legal, sample));
-      on_policy.push_back(IsOnPolicy(sample, index));
+      facts.push_back({IsOnPolicy(sample, index), Count(referee.position().Occupied())});
     }
     referee.Play(move);
   }
@@ -104,9 +104,8 @@ absl::Status Replay(RuleSettings settings, const proto::ReplayConfig& config,
   // is not a real draw, so it ends in the last search's value.
   Wdl ending = {result == WinFor(referee.position().side()) ? -1.0F : 1.0F, 0};
   if (result == Result::kDraw) ending = judged.over() ? Wdl{0, 1} : samples.back().wdl();
-  SetValueTargets(config, game.generation(), ending, on_policy,
-                  std::span(samples).last(on_policy.size()));
-  for (size_t left = 1; judged.over() && left <= on_policy.size(); ++left) {
+  SetValueTargets(config, game.generation(), ending, facts, std::span(samples).last(facts.size()));
+  for (size_t left = 1; judged.over() && left <= facts.size(); ++left) {
     samples[samples.size() - left].plies_left = std::min<size_t>(left, UINT8_MAX);
   }
   return absl::OkStatus();

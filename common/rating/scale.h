@@ -12,8 +12,8 @@ namespace twinzero {
 
 // The conditions under which a network is rated. A sparse network plays by a frozen alpha-beta
 // search with kRatingNodes a move, and a tower by MCTS with kTowerRatingNodes simulations. The
-// games have random openings and the default rules. Because the search is frozen, a change to the
-// engine's own search moves no rating.
+// games have random openings and the default rules. Because the alpha-beta search is frozen, a
+// change to the engine's own moves no sparse network's rating. A tower's MCTS is not frozen.
 inline constexpr int kRatingNodes = 1000;
 inline constexpr int kTowerRatingNodes = 100;
 inline constexpr int kRatingOpeningPlies = 4;

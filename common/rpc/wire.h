@@ -9,6 +9,8 @@
 // What the trainer and its clients agree on beyond trainer.proto and pool.proto.
 namespace twinzero {
 
+// Peers of different versions refuse each other. Raise it when an older peer would misread a
+// message, or would play games that the trainer does not expect.
 inline constexpr int kProtocolVersion = 3;
 // The metadata keys under which an RPC carries the run's id and the token.
 inline constexpr char kRunIdKey[] = "twinzero-run";

@@ -141,9 +141,11 @@ cc_library(
     srcs = [
         "games/game_checker.cc",
         "games/value_targets.cc",
+    ],
+    hdrs = [
+        "games/game_checker.h",
         "games/value_targets.h",
     ],
-    hdrs = ["games/game_checker.h"],
     deps = [
         ":game_record",
         "//protos:config",

@@ -46,8 +46,8 @@ Referee<Position> RemoveRandomPieces(const Position& position, RuleSettings sett
 // stand. The position may still be impossible.
 template <Game Position>
 std::string ScatteredFen(Random& random) {
-  static_assert(Position::kRoyal ==
-                Position::kKinds - 1);  // So the kinds below it are all the others.
+  // The other pieces are drawn from the kinds below the king's.
+  static_assert(Position::kRoyal == Position::kKinds - 1);
   const auto either_side = [&] { return static_cast<Colour>(random.Below(2)); };
   FenFields fields = {.squares = std::vector<Piece>(Position::kSquares), .side = either_side()};
   const auto put = [&](Colour colour, int kind) {

@@ -26,6 +26,7 @@ unity_test(
         ":faulty_disk.so",
         "//engine/protocol:twinzero-engine",
         "//networks",
+        "//networks/ladder:files",
         "//tests/data/stored",
         "//tools/cli:twinzero",
         "//tools/cli:twinzero-worker",

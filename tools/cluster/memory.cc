@@ -19,10 +19,10 @@ constexpr int64_t kLongRunPositions = 10'000'000'000;
 // Returns about how many million parameters the network can come to have.
 double MillionParameters(const proto::RunConfig& config) {
   const proto::NetworkConfig& network = config.network();
-  // A block has two 3 x 3 convolutions, and a sparse network has up to 8,000 rows.
+  // A block has two 3 x 3 convolutions, and a sparse network has up to 7,200 inputs.
   if (IsTower(config)) return 20e-6 * network.blocks() * std::pow(network.channels(), 2);
-  return 8e-3 * (std::max(network.value_width(), config.learner().max_value_width()) +
-                 network.policy_width());
+  return 7.2e-3 * (std::max(network.value_width(), config.learner().max_value_width()) +
+                   network.policy_width());
 }
 
 // Returns the megabytes of one layer's outputs for one position, or 0 if those are on a GPU or the

@@ -20,8 +20,9 @@ struct Constant {
 // unit of log-odds. Reductions are in hundredths of a ply, and a move's odds in hundredths of a
 // unit of log-odds. A slope is for each ply of depth.
 //
-// Every member must be a Constant, written as {name, default, minimum, maximum}, because this struct
-// is also read as an array. A new member becomes an engine option and a player's key by itself.
+// Every member must be a Constant, written as {name, default, minimum, maximum}, because this
+// struct is also read as an array. A new member becomes an engine option and a player's key by
+// itself.
 struct Settings {
   // An iteration starts with a window of this many points on either side of the last one's score.
   Constant aspiration_window = {"aspiration-window", 8, 4, 100};

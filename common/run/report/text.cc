@@ -128,6 +128,8 @@ std::string BestSentences(const proto::RunReport& report) {
       continue;
     }
     const double behind = report.best_elo() - player.elo();
+    // Neighbouring generations often change places by chance, which is no cause for alarm.
+    if (behind <= player.error_to_best() / 2) continue;
     absl::StrAppendFormat(
         &text, "The run %s worse: its newest generation is %.0f ±%.0f Elo behind that one.\n",
         behind > player.error_to_best() ? "got" : "may have got", behind, player.error_to_best());

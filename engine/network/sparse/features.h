@@ -13,6 +13,7 @@ namespace twinzero {
 // The indices of the inputs that are active in a position. An index may appear more than once.
 struct Inputs {
   // Each of at most 32 pieces activates at most 12 inputs, and fewer than 64 others can be active.
+  // An ending has fewer than 160 further inputs, which fit because it has at most 12 pieces.
   std::array<uint16_t, 32 * 12 + 64> index;
   int count;
 };

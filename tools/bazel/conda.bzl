@@ -8,7 +8,7 @@ _LIBRARY = """
 cc_library(
     name = "{name}",
     linkopts = {linkopts},
-    deps = [":prefix"],
+    deps = [":prefix"] + {deps},
     visibility = {visibility},
 )
 """
@@ -17,6 +17,7 @@ _PREFIX = """
 cc_library(
     name = "prefix",
     linkopts = ["-L{prefix}/lib", "-Wl,-rpath,{prefix}/lib", "-pthread"],
+    deps = ["@//tools/bazel:libraries"],
 )
 
 exports_files(["bin/protoc", "bin/grpc_cpp_plugin", "bundle.sh"])
@@ -88,6 +89,7 @@ def _conda_repository(ctx):
     for name, linkopts in libraries.items():
         build += _LIBRARY.format(
             name = name,
+            deps = ["@//tools/bazel:test_libraries"] if name == "gtest" else [],
             linkopts = linkopts,
             visibility = visibility.get(name, ["//visibility:public"]),
         )

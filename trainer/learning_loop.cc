@@ -239,7 +239,7 @@ absl::StatusOr<bool> LearningLoop::Tick(std::span<ComputeSlot> slots) {
   if (StepIsDue()) {
     const int threads =
         importing_ ? std::min(threads_, learner_->UsefulThreads(BatchSize())) : pacer_.threads();
-    for (ComputeSlot& slot : slots | std::views::take(threads))
+    for (ComputeSlot& slot : slots.first(std::min<size_t>(threads, slots.size())))
       slot.Borrow(ComputeSlot::kLearner, kLoanMargin + 2 * step_time_);
     RETURN_IF_ERROR(WidenIfDue());
     learner_->SetThreads(threads);
@@ -265,7 +265,7 @@ bool LearningLoop::GenerationIsDue(absl::Time now) const {
     return false;
   }
   const double cost = Cost();
-  return cost - cost_at_last_generation_ >= CostBetweenGenerations(cost) ||
+  return cost - cost_at_last_generation_ >= CostBetweenGenerations(heritage_.core_seconds + cost) ||
          waited >= kMaxTimeBetweenGenerations;
 }
 

@@ -7,8 +7,8 @@
 
 namespace twinzero {
 
-// Returns the core-seconds that must be spent between two generations, in a run that has cost
-// `core_seconds` so far. The gap grows with the run, because a young network changes more quickly.
+// Returns the core-seconds that must be spent between two generations of a network whose whole
+// training has cost `core_seconds`. The gap grows, because a young network changes more quickly.
 double CostBetweenGenerations(double core_seconds);
 // A generation is due after this long whatever the cost, because work on a GPU uses little
 // processor time.

@@ -115,25 +115,44 @@ TEST_F(TrainerTest, TheCostIsTheProcessorTimeOfTheTrainerAndItsClients) {
   EXPECT_EQ(run().Report().core_seconds(), 129);
 }
 
-TEST_F(TrainerTest, GenerationsFollowTheCostButNeverOutpaceTheirDelivery) {
-  int batch = 0;
-  const auto publishes_after = [&](double core_seconds, double seconds) {
+class SpacingTest : public TrainerTest {
+ protected:
+  // Spends that cost and time, learns one more batch, and says whether a generation came of it.
+  bool PublishesAfter(double core_seconds, double seconds) {
     const int64_t before = run().networks().newest().generation;
     run().service().roster.Charge(core_seconds);
     Wait(absl::Seconds(seconds));
-    Send(++batch);
+    Send(++batches_);
     Step();
     CHECK_OK(trainer_->publisher().Flush());
     return run().networks().newest().generation > before;
-  };
-  EXPECT_FALSE(publishes_after(0.2, 5));
-  EXPECT_FALSE(publishes_after(0.2, 1));
-  EXPECT_TRUE(publishes_after(0.2, 0));
-  EXPECT_FALSE(publishes_after(1000, 0.1));
-  EXPECT_TRUE(publishes_after(0, 0.2));
-  EXPECT_FALSE(publishes_after(10, 1));
-  EXPECT_TRUE(publishes_after(10, 1));
-  EXPECT_TRUE(publishes_after(0, 10));
+  }
+
+ private:
+  int batches_ = 0;
+};
+
+TEST_F(SpacingTest, GenerationsFollowTheCostButNeverOutpaceTheirDelivery) {
+  EXPECT_FALSE(PublishesAfter(0.2, 5));
+  EXPECT_FALSE(PublishesAfter(0.2, 1));
+  EXPECT_TRUE(PublishesAfter(0.2, 0));
+  EXPECT_FALSE(PublishesAfter(1000, 0.1));
+  EXPECT_TRUE(PublishesAfter(0, 0.2));
+  EXPECT_FALSE(PublishesAfter(10, 1));
+  EXPECT_TRUE(PublishesAfter(10, 1));
+  EXPECT_TRUE(PublishesAfter(0, 10));
+}
+
+TEST_F(SpacingTest, AContinuedNetworksGenerationsAreSpacedByItsWholeCost) {
+  RunOptions options = OptionsFor({"learner.reuse=2.5"});
+  options.folder.root = "/a continuation";
+  proto::Ancestry::Stage& parent = *options.start.of_weights.add_stages();
+  parent.set_id("parent");
+  parent.set_core_seconds(1000);
+  options.start.positions_of_weights = 1;
+  trainer_ = Must(Trainer::Open(options));
+  EXPECT_FALSE(PublishesAfter(10, 1));
+  EXPECT_TRUE(PublishesAfter(10, 1));
 }
 
 TEST(Seed, DecidesTheFirstNetwork) {

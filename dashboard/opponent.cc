@@ -2,12 +2,11 @@
 
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
-#include "common/rating/scale.h"
 #include "dashboard/game_view.h"
 #include "engine/play/search_choice.h"
 #include "engine/play/skill.h"
 #include "evaluator/players/network_player.h"
-#include "evaluator/players/rated_player.h"
+#include "evaluator/players/player_spec.h"
 
 namespace twinzero {
 namespace {
@@ -20,6 +19,8 @@ constexpr float kWorse = -0.1F;
 constexpr float kDrawn = 0.8F;
 
 static_assert(BoardRequest::kMaxStrength == kFullSkill);
+
+bool PlaysAsRated(const BoardRequest& request) { return request.as_rated && !request.rating; }
 
 double SkillOf(const BoardRequest& request) {
   if (request.rating)
@@ -47,8 +48,7 @@ absl::StatusOr<SearchReport> BoardOpponent::Think(const RunSnapshot& run,
   ASSIGN_OR_RETURN(const auto network, NetworkFor(run, request));
   const double skill = SkillOf(request);
   int64_t nodes = skill < kFullSkill ? SimulationsForSkill(skill) : Searcher::kUnlimited;
-  if (request.as_rated && !request.rating)
-    nodes = network->tower() != nullptr ? kTowerRatingNodes : kRatingNodes;
+  if (PlaysAsRated(request)) nodes = RatedSpec(network).settings.limits.nodes;
   const SearchKind kind = skill < kFullSkill ? SearchKind::kMcts : PlayingSearch({}, *network);
   // Use a new searcher for each move: a kept tree would give a weak level the strength of an
   // earlier search.
@@ -63,11 +63,14 @@ absl::StatusOr<SearchReport> BoardOpponent::Think(const RunSnapshot& run,
 
 absl::StatusOr<web::Move> BoardOpponent::Reply(const RunSnapshot& run, std::string_view body) {
   ASSIGN_OR_RETURN(const BoardRequest request, BoardRequest::Parse(run.rules, body));
-  ASSIGN_OR_RETURN(const auto network, NetworkFor(run, request));
-  if (request.as_rated && !request.rating && network->tower() == nullptr &&
-      !request.state->Judge().over()) {
-    const Move move = MakeRatedPlayer(network, {})->Think(*request.state, {}).move;
-    return DescribeStep(*request.state, move, {request.western});
+  if (PlaysAsRated(request) && !request.state->Judge().over()) {
+    ASSIGN_OR_RETURN(const auto network, NetworkFor(run, request));
+    PlayerSpec spec = RatedSpec(network, backend_);
+    spec.settings.limits.move_time = kMaxThinkingTime;
+    ASSIGN_OR_RETURN(const auto player, MakePlayer(spec, run.rules));
+    const auto reply = player->Think(*request.state, {});
+    if (reply.fault != Fault::kNone) return absl::InternalError("the network " + reply.detail);
+    return DescribeStep(*request.state, reply.move, {request.western});
   }
   ASSIGN_OR_RETURN(const SearchReport report, Think(run, request));
   const double skill = SkillOf(request);

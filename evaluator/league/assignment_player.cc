@@ -10,8 +10,8 @@
 #include "engine/notation/writer.h"
 #include "evaluator/match/game/play.h"
 #include "evaluator/match/tournament/pgn.h"
-#include "evaluator/match/tournament/rating_match.h"
 #include "evaluator/players/network_player.h"
+#include "evaluator/players/player_spec.h"
 
 namespace twinzero {
 namespace {

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "base/posix/subprocess.h"
 #include "base/status_macros.h"
+#include "common/rating/scale.h"
 #include "common/run/run_generation.h"
 #include "evaluator/players/engine_player.h"
 #include "evaluator/players/network_player.h"
@@ -222,6 +223,26 @@ absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text, const PlayerSe
   if (!spec.settings.limits.any() && spec.kind != Kind::kRandom && spec.kind != Kind::kRung) {
     spec.settings.limits = defaults.limits;
   }
+  return spec;
+}
+
+PlayerSpec RatedSpec(std::shared_ptr<const Network> network,
+                     std::shared_ptr<TowerBackend> backend) {
+  const bool tower = network->tower() != nullptr;
+  PlayerSpec spec;
+  spec.kind = tower ? PlayerSpec::Kind::kNetwork : PlayerSpec::Kind::kRated;
+  spec.settings = {.name = "the network",
+                   .limits = {.nodes = tower ? kTowerRatingNodes : kRatingNodes}};
+  spec.network = std::move(network);
+  spec.backend = std::move(backend);
+  return spec;
+}
+
+PlayerSpec RungSpec(int rung) {
+  PlayerSpec spec;
+  spec.kind = PlayerSpec::Kind::kRung;
+  spec.settings.name = absl::StrCat("rung:", rung);
+  spec.rung = rung;
   return spec;
 }
 

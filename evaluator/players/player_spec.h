@@ -44,6 +44,12 @@ struct PlayerSpec {
 absl::StatusOr<PlayerSpec> ParsePlayerSpec(std::string_view text,
                                            const PlayerSettings& defaults = {});
 
+// These describe the two players of a rating game: the network, which plays as
+// common/rating/scale.h specifies, and a rung.
+PlayerSpec RatedSpec(std::shared_ptr<const Network> network,
+                     std::shared_ptr<TowerBackend> backend = nullptr);
+PlayerSpec RungSpec(int rung);
+
 // Makes the player that `spec` describes. An error's message names the player. `start` is used only
 // for an outside engine, and is passed on to MakeEnginePlayer.
 absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const PlayerSpec& spec, const Rules& rules,

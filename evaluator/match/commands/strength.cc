@@ -56,13 +56,15 @@ std::string StrengthReport::Text() const {
   std::string text = absl::StrFormat(
       "Rating %s (95%%) in %s%s: %s.\n", result.rating.Text(), game.name(),
       generation ? absl::StrCat(" for generation ", *generation) : "", kRatingMeaning);
+  const PlayerSpec player = RatedSpec(network);
+  const int64_t nodes = player.settings.limits.nodes;
   absl::StrAppend(&text, "It played from the usual starting position, ",
-                  network->tower() != nullptr
-                      ? absl::StrCat("by MCTS (mcts) at ", kTowerRatingNodes,
+                  player.kind == PlayerSpec::Kind::kRated
+                      ? absl::StrCat("by the scale's frozen alpha-beta search (alphabeta) at ",
+                                     nodes, " nodes a move.\n")
+                      : absl::StrCat("by MCTS (mcts) at ", nodes,
                                      " simulations a move.\n"
-                                     "A tower's strength at equal time depends on its device.\n")
-                      : absl::StrCat("by the scale's frozen alpha-beta search (alphabeta) at ",
-                                     kRatingNodes, " nodes a move.\n"));
+                                     "A tower's strength at equal time depends on its device.\n"));
   text += "\nRung  Rating  Games  Score\n";
   for (const auto& [rung, pairs] : result.pairs) {
     absl::StrAppendFormat(&text, "%4d %7d %6d %5.0f%%\n", rung, Ladder(game)[rung].rating,

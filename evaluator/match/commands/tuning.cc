@@ -28,16 +28,12 @@ absl::StatusOr<MatchOptions> SelfMatchOptions(const TuningOptions& options) {
   return match;
 }
 
-// Returns the search that the player names, or MCTS for a tower. Otherwise it is the search that
-// owns the first constant to be tuned or, failing that, the one that the player would play with.
-SearchKind SearchToTune(const PlayerSpec& player, const TuningOptions& options) {
-  if (player.search.kind != SearchKind::kAuto || player.network->tower() != nullptr) {
-    return *player.Search();
-  }
-  if (!options.constants.empty()) {
-    if (const auto constant = FindSearchConstant(options.constants[0]); constant.ok()) {
-      return (*constant)->search;
-    }
+// Returns the search that the player would play with. If the player names none, the first constant
+// to be tuned asks for its own search.
+SearchKind SearchToTune(PlayerSpec player, const TuningOptions& options) {
+  if (player.search.kind == SearchKind::kAuto && !options.constants.empty()) {
+    if (const auto constant = FindSearchConstant(options.constants[0]); constant.ok())
+      player.search.kind = (*constant)->search;
   }
   return *player.Search();
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "common/rating/statistics/bradley_terry.h"
@@ -26,26 +25,6 @@ ScaleRating FitRating(GameId game, const std::map<int, PairCounts>& results) {
 }
 
 }  // namespace
-
-PlayerSpec RatedSpec(std::shared_ptr<const Network> network,
-                     std::shared_ptr<TowerBackend> backend) {
-  const bool tower = network->tower() != nullptr;
-  PlayerSpec spec;
-  spec.kind = tower ? PlayerSpec::Kind::kNetwork : PlayerSpec::Kind::kRated;
-  spec.settings = {.name = "the network",
-                   .limits = {.nodes = tower ? kTowerRatingNodes : kRatingNodes}};
-  spec.network = std::move(network);
-  spec.backend = std::move(backend);
-  return spec;
-}
-
-PlayerSpec RungSpec(int rung) {
-  PlayerSpec spec;
-  spec.kind = PlayerSpec::Kind::kRung;
-  spec.settings.name = absl::StrCat("rung:", rung);
-  spec.rung = rung;
-  return spec;
-}
 
 absl::StatusOr<RatingResult> RateNetwork(const std::shared_ptr<const Network>& network,
                                          const RatingPlan& plan) {

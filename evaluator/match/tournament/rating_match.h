@@ -14,12 +14,6 @@
 // Rates a network on the fixed scale, by games against the rungs of the rating ladder.
 namespace twinzero {
 
-// These describe the two players of a rating game: the network, which plays as
-// common/rating/scale.h specifies, and a rung.
-PlayerSpec RatedSpec(std::shared_ptr<const Network> network,
-                     std::shared_ptr<TowerBackend> backend = nullptr);
-PlayerSpec RungSpec(int rung);
-
 // A rating, and the results from which it was fitted.
 struct RatingResult {
   ScaleRating rating;

@@ -8,6 +8,7 @@ unity_library(
     visibility = ["//:front_ends"],
     deps = [
         "//common/run",
+        "//common/run/report",
         "//engine/network/torch:backend",
         "//selfplay:self_player",
         "//trainer/learner",

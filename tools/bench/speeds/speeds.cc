@@ -1,10 +1,13 @@
 #include "tools/bench/speeds/speeds.h"
 
+#include <cmath>
+
 #include "absl/strings/str_format.h"
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "base/stopwatch.h"
 #include "common/run/games/game_checker.h"
+#include "common/run/report/formats.h"
 #include "common/run/settings/config.h"
 #include "engine/search/mcts/searcher.h"
 #include "selfplay/self_player.h"
@@ -175,11 +178,9 @@ std::string SpeedReport::Text() const {
 }
 
 std::string SpeedReport::Json() const {
-  std::string json = absl::StrCat("{\"game\":\"", game.name(), "\"");
-  for (const Speed& speed : speeds) {
-    absl::StrAppendFormat(&json, ",\"%s\":%.0f", speed.key, speed.per_second);
-  }
-  return json + "}\n";
+  twinzero::Json json = {{"game", game.name()}};
+  for (const Speed& speed : speeds) json[speed.key] = std::llround(speed.per_second);
+  return JsonText(json) + '\n';
 }
 
 }  // namespace twinzero

@@ -123,10 +123,7 @@ std::string BestSentences(const proto::RunReport& report) {
       ".\n");
   if (report.has_rating()) absl::StrAppend(&text, "Its rating is ", RatingSentence(report), ".\n");
   for (const proto::PlayerReport& player : report.ratings()) {
-    if (player.has_anchor() || player.generation() != report.generation() ||
-        player.generation() == report.best_generation()) {
-      continue;
-    }
+    if (player.has_anchor() || player.generation() != report.generation()) continue;
     const double behind = report.best_elo() - player.elo();
     // Neighbouring generations often change places by chance, which is no cause for alarm.
     if (behind <= player.error_to_best() / 2) continue;

@@ -99,11 +99,12 @@ TEST(Report, SaysWhatARatingIsAndWhetherTheRunGotWorse) {
   const auto said = [&] { return BestSentences(MakeReport(run, std::nullopt)); };
   EXPECT_THAT(said(), HasSubstr("1235 ±30 (Elo over a random mover, not a human rating).\n"));
   EXPECT_THAT(said(), HasSubstr("The run got worse: its newest generation is 300 ±50 Elo behind"));
+  run.standings.best = 2;
+  EXPECT_THAT(said(), testing::Not(HasSubstr("worse")));
+  run.standings.best = 1;
   run.standings.players[2].elo = 660;
   EXPECT_THAT(said(), HasSubstr("The run may have got worse"));
   run.standings.players[2].elo = 695;
-  EXPECT_THAT(said(), testing::Not(HasSubstr("worse")));
-  run.standings.best = 2;
   EXPECT_THAT(said(), testing::Not(HasSubstr("worse")));
   run.config.mutable_self_play()->set_chess960_share(1);
   EXPECT_THAT(said(), HasSubstr("from the usual starting position"));

@@ -72,7 +72,7 @@ absl::StatusOr<int> TakeWidth(Provenance& metadata, const std::string& key) {
 
 // Describes the tables as a file with this version of the encoding holds them.
 auto StoredTables(GameId game, int encoding, Shape shape) {
-  if (encoding == 1) shape.inputs = Shape::InputsOfVersion1(game);
+  shape.inputs = Shape::InputsOfVersion(game, encoding);
   return QuantisedWeights::Tables(shape);
 }
 

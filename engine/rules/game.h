@@ -79,6 +79,9 @@ concept Game =
       { fixed.castling_rooks() } -> std::same_as<typename P::Bitboard>;
       // The pieces of a colour that attack a square, when `occupied` is what blocks them.
       { fixed.Attackers(colour, square, occupied) } -> std::same_as<typename P::Bitboard>;
+      // Whether the kind attacks along lines, and the squares strictly between two on such a line.
+      { P::Slides(kind) } -> std::same_as<bool>;
+      { P::SquaresBetween(square, square) } -> std::same_as<typename P::Bitboard>;
       // The last two are only for the kinds that can stand anywhere. Reach takes a piece's Attacks
       // as its last argument, and gives the squares that it could move to if every other piece were
       // an enemy.

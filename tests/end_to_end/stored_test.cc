@@ -41,8 +41,7 @@ void ExpectStoredOutputs(const Path& folder) {
 }
 
 TEST(Stored, NetworksGiveTheOutputsThatTheyAlwaysGave) {
-  ExpectStoredOutputs(Unpack("v1"));
-  ExpectStoredOutputs(Unpack("v6"));
+  for (const char* version : {"v1", "v6", "v7"}) ExpectStoredOutputs(Unpack(version));
 }
 
 // A stored match or ancestry identifies a network by a checksum of these bytes.

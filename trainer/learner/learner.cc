@@ -8,6 +8,7 @@
 
 #include "absl/strings/numbers.h"
 #include "base/status_macros.h"
+#include "engine/network/sparse/layout.h"
 #include "engine/network/torch/run_torch.h"
 #include "trainer/learner/objective.h"
 
@@ -78,19 +79,18 @@ struct Rows {
   int64_t first = 0, count = 0;
 };
 
-// Copies `saved` into `own`, and returns whether it fits. It may lack all the rows of `optional`,
-// which then become zeros.
-bool Load(const Safetensors::Tensor& saved, const at::Tensor& own, Rows optional) {
+// Copies `saved` into `own`, and returns whether it fits. It lacks the rows of `missing`, which
+// become zeros.
+bool Load(const Safetensors::Tensor& saved, const at::Tensor& own, Rows missing) {
   std::vector<int64_t> shape = own.sizes().vec();
-  if (saved.shape == shape) optional = {};
-  shape[0] -= optional.count;
+  shape[0] -= missing.count;
   const at::Tensor read = at::empty(shape);
   if (saved.type != "F32" || saved.shape != shape || saved.data.size() != read.nbytes())
     return false;
   std::memcpy(read.data_ptr(), saved.data.data(), read.nbytes());
-  own.slice(0, 0, optional.first).copy_(read.slice(0, 0, optional.first));
-  own.narrow(0, optional.first, optional.count).zero_();
-  own.slice(0, optional.first + optional.count).copy_(read.slice(0, optional.first));
+  own.slice(0, 0, missing.first).copy_(read.slice(0, 0, missing.first));
+  own.narrow(0, missing.first, missing.count).zero_();
+  own.slice(0, missing.first + missing.count).copy_(read.slice(0, missing.first));
   return true;
 }
 
@@ -200,7 +200,8 @@ class TorchLearner final : public Learner {
       Model restored(options);
       for (const auto& [name, own] : restored.NamedTensors()) {
         const auto saved = state.tensors.find(name);
-        if (saved == state.tensors.end() || !Load(saved->second, own, LaterRowsOf(name)))
+        if (saved == state.tensors.end() ||
+            !Load(saved->second, own, LaterRowsOf(name, saved->second, own)))
           return Invalid("its tensor '", name, "' does not fit the run's network");
       }
       model_ = std::move(restored);
@@ -212,11 +213,17 @@ class TorchLearner final : public Learner {
  private:
   bool is_tower() const { return model_.options.tower.blocks > 0; }
 
-  // Returns the rows of a tensor that checkpoints from before version 2 of the encoding lack.
-  Rows LaterRowsOf(std::string_view name) const {
-    if (!name.ends_with(".input_rows")) return {};
-    const int first = Shape::InputsOfVersion1(model_.options.game);
-    return {first, Shape::For(model_.options.game, 0, 0).inputs - first};
+  // Returns the rows that a saved tensor lacks, if it is from an earlier version of the encoding.
+  Rows LaterRowsOf(std::string_view name, const Safetensors::Tensor& saved,
+                   const at::Tensor& own) const {
+    if (!name.ends_with(".input_rows") || saved.shape.empty()) return {};
+    const GameId game = model_.options.game;
+    for (int version = 1; version < kEncodingVersion; ++version) {
+      const int first = Shape::InputsOfVersion(game, version);
+      const int count = Shape::InputsOfVersion(game, kEncodingVersion) - first;
+      if (saved.shape[0] == own.size(0) - count) return {first, count};
+    }
+    return {};
   }
 
   // Returns the width of the value trunk in `state`, if widening could have led to it. Otherwise

@@ -50,23 +50,23 @@ class AttackMap {
   // Returns the squares that the piece on `square` attacks. The square must hold a piece.
   Bitboard AttacksFrom(Square square) const { return from_[square]; }
   Bitboard Attacks(int side, int kind) const { return sides_[side].by_kind[kind]; }
+  // Returns whether a piece of the side, of this kind, attacks the square. Loading one byte of the
+  // bitboard takes fewer instructions than shifting the bitboard.
+  bool Attacks(int side, int kind, Square square) const {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(&sides_[side].by_kind[kind]);
+    return (bytes[square / 8U] >> (square & 7) & 1) != 0;
+  }
   Bitboard Attacks(int side) const { return sides_[side].once; }
   // Returns the squares that two or more of the side's pieces attack.
   Bitboard DoubleAttacks(int side) const { return sides_[side].twice; }
-  // Returns a mask in which bit k is set if a piece of the side, of kind k, attacks the square.
-  int Attackers(int side, Square square) const {
-    // Loading one byte of each bitboard takes fewer instructions than shifting the bitboard.
-    const auto* bytes = reinterpret_cast<const uint8_t*>(sides_[side].by_kind.data()) + square / 8U;
-    int kinds = 0;
-#pragma GCC unroll 8
-    for (int kind = 0; kind < kKinds; ++kind) {
-      kinds |= (bytes[kind * sizeof(Bitboard)] >> (square & 7) & 1) << kind;
-    }
-    return kinds;
+  // Returns how many of the side's pieces attack the square, up to three.
+  int CountAttackers(int side, Square square) const {
+    const Side& map = sides_[side];
+    return Has(map.once, square) + Has(map.twice, square) + Has(map.thrice, square);
   }
 
-  // FindAllAttackers computes Attackers for every square at once, which is quicker when many
-  // squares are needed. The array is padded because eight squares are written at a time.
+  // FindAllAttackers gives each square a mask in which bit k is set if a piece of the side, of kind
+  // k, attacks it. The array is padded because eight squares are written at a time.
   using BySquare = std::array<uint8_t, (Position::kSquares + 7) / 8 * 8>;
   void FindAllAttackers(int side, BySquare& kinds) const {
     const auto* bytes = reinterpret_cast<const uint8_t*>(sides_[side].by_kind.data());
@@ -95,7 +95,7 @@ class AttackMap {
 
   struct Side {
     std::array<Bitboard, kKinds> by_kind;
-    Bitboard once, twice;  // The squares attacked at least once, and at least twice.
+    Bitboard once, twice, thrice;  // The squares that are attacked at least so often.
   };
 
   // The table behind View, indexed by [2 * viewer + mirrored][square].
@@ -122,12 +122,13 @@ class AttackMap {
   }();
 
   template <int Kind>
-  Bitboard AttacksOfKind(Colour colour, Bitboard& once, Bitboard& twice) {
+  Bitboard AttacksOfKind(Colour colour, Bitboard& once, Bitboard& twice, Bitboard& thrice) {
     Bitboard all = 0;
     for (const Square square : Squares(position_.Pieces(colour, Kind))) {
       const Bitboard attacks = Position::Attacks(colour, Kind, square, position_.Occupied());
       from_[square] = attacks;
       all |= attacks;
+      thrice |= twice & attacks;
       twice |= once & attacks;
       once |= attacks;
     }
@@ -137,10 +138,11 @@ class AttackMap {
   template <int... Kinds>
   void MapAttacks(int side, std::integer_sequence<int, Kinds...>) {
     Side& map = sides_[side];
-    Bitboard once = 0, twice = 0;
-    map.by_kind = {AttacksOfKind<Kinds>(ColourOf(side), once, twice)...};
+    Bitboard once = 0, twice = 0, thrice = 0;
+    map.by_kind = {AttacksOfKind<Kinds>(ColourOf(side), once, twice, thrice)...};
     map.once = once;
     map.twice = twice;
+    map.thrice = thrice;
   }
 
   const Position& position_;

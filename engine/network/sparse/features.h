@@ -14,8 +14,26 @@ namespace twinzero {
 struct Inputs {
   // Each of at most 32 pieces activates at most 12 inputs, and fewer than 64 others can be active.
   // An ending has fewer than 160 further inputs, which fit because it has at most 12 pieces.
-  std::array<uint16_t, 32 * 12 + 64> index;
+  // TacticsEncoder adds at most 16 for each piece.
+  std::array<uint16_t, 32 * (12 + 16) + 64> index;
   int count;
+};
+
+// Appends inputs to an array, which must have room for one more than are active.
+class InputWriter {
+ public:
+  explicit InputWriter(uint16_t* first) : next_(first) {}
+
+  void Add(int input) { *next_++ = input; }
+  // Adds the input if it is active. It writes either way, so there is no branch to mispredict.
+  void AddIf(bool active, int input) {
+    *next_ = input;
+    next_ += active;
+  }
+  uint16_t* next() const { return next_; }
+
+ private:
+  uint16_t* next_;
 };
 
 // During training, a piece's input row is the sum of a row of its own and this many rows that it

@@ -10,26 +10,27 @@
 #include "engine/network/sparse/attack_map.h"
 #include "engine/network/sparse/features.h"
 #include "engine/network/sparse/layout.h"
+#include "engine/network/sparse/tactics_encoder.h"
 
 namespace twinzero {
 
 // Lists a position's active inputs. layout.h numbers them, and says what each one means.
 template <Game Position>
-class InputEncoder {
+class InputEncoder : InputWriter {
  public:
   static void Encode(const AttackMap<Position>& map, Inputs& inputs) {
     InputEncoder encoder(map, inputs.index.data());
     encoder.AddState();
     encoder.AddPieces();
+    if constexpr (L::kHasPassers) encoder.AddPawnPairs();
     for (const int side : {0, 1}) {
-      encoder.AddMobilityAndChecks(side);
       encoder.AddKingRing(side);
       if constexpr (L::kHasPassers) encoder.AddPassedPawns(side);
     }
     if (const int pieces = Count(map.position().Occupied()); pieces <= L::kEndingPieces) {
       encoder.AddEnding(pieces <= L::kSmallEndingPieces);
     }
-    inputs.count = encoder.next_ - inputs.index.data();
+    inputs.count = TacticsEncoder<Position>::Encode(map, encoder.next()) - inputs.index.data();
   }
 
  private:
@@ -55,14 +56,7 @@ class InputEncoder {
   }();
 
   InputEncoder(const AttackMap<Position>& map, uint16_t* first)
-      : map_(map), position_(map.position()), next_(first) {}
-
-  void Add(int input) { *next_++ = input; }
-  // Adds the input if it is active. It writes either way, so there is no branch to mispredict.
-  void AddIf(bool active, int input) {
-    *next_ = input;
-    next_ += active;
-  }
+      : InputWriter(first), map_(map), position_(map.position()) {}
 
   // Adds the bias input, the no-progress count, and the en passant and castling rights.
   void AddState() {
@@ -77,7 +71,6 @@ class InputEncoder {
     }
   }
 
-  // Adds an input for each piece, and a threat for each kind of enemy piece that attacks it.
   void AddPieces() {
     const Bitboard attacked =
         (map_.Pieces(0) & map_.Attacks(1)) | (map_.Pieces(1) & map_.Attacks(0));
@@ -94,40 +87,28 @@ class InputEncoder {
             L::PieceFlags(Has(word(attacked), bit), Has(word(defended), bit)));
       }
     }
-    for (const Square square : Squares(attacked)) {
-      const Piece piece = position_.At(square);
-      const int side = piece.colour() ^ position_.side();
-      for (const int attacker : Squares<uint64_t>(map_.Attackers(side ^ 1, square))) {
-        Add(L::Threat(side, piece.kind(), Has(defended, square), attacker));
-      }
+  }
+
+  void AddPawnPairs() {
+    const Bitboard pawns = Seen(position_.OfKind(L::kPawn));
+    const Bitboard theirs = Seen(position_.Pieces(map_.ColourOf(1), L::kPawn));
+    constexpr Bitboard kFirstFile = 0x0101010101010101;
+#pragma GCC unroll 8
+    for (const int offset : {1, 7, 8, 9, 15, 16, 17}) {
+      // A pair must not wrap round the edge of the board.
+      const Bitboard edge = offset % 8 == 0 ? 0 : offset % 8 == 1 ? kFirstFile << 7 : kFirstFile;
+      for (const Square low : Squares(pawns & pawns >> offset & ~edge))
+        Add(L::PawnPair(low, low + offset, Has(theirs, low), Has(theirs, low + offset)));
     }
   }
 
-  // Adds the mobility of each of the side's roaming pieces (see Layout::kRoams), and an input for
-  // each roaming kind that could give check.
-  void AddMobilityAndChecks(int side) {
-    const Colour colour = map_.ColourOf(side);
-    const Bitboard occupied = position_.Occupied();
-    const Bitboard open = ~map_.Attacks(side ^ 1) | map_.DoubleAttacks(side);
-    const Square king = map_.King(side ^ 1);
-    // A checking square is safe if the enemy does not attack it, or if only the enemy king does and
-    // this side attacks it twice.
-    const Bitboard safe =
-        ~map_.Attacks(side ^ 1) |
-        (map_.AttacksFrom(king) & ~map_.DoubleAttacks(side ^ 1) & map_.DoubleAttacks(side));
-#pragma GCC unroll 8
-    for (int kind = 0; kind < L::kKinds; ++kind) {
-      if (!L::kRoams[kind]) continue;
-      Bitboard reach = 0;
-      for (const Square square : Squares(position_.Pieces(colour, kind))) {
-        const Bitboard targets =
-            Position::Reach(kind, square, occupied, map_.AttacksFrom(square)) & ~map_.Pieces(side);
-        Add(L::Mobility(side, kind, Count(targets & open)));
-        reach |= targets;
-      }
-      const Bitboard checks = reach & Position::AttackOrigins(kind, king, occupied);
-      AddIf(checks != 0, L::Check(side, kind, (checks & safe) != 0));
-    }
+  // Returns a set of chess squares as the side to move sees it; see AttackMap::View.
+  uint64_t Seen(uint64_t set) const {
+    if (position_.side() == kSecond) set = __builtin_bswap64(set);
+    if (!map_.mirrored()) return set;
+    set = (set >> 1 & 0x5555555555555555) | (set & 0x5555555555555555) << 1;
+    set = (set >> 2 & 0x3333333333333333) | (set & 0x3333333333333333) << 2;
+    return (set >> 4 & 0x0F0F0F0F0F0F0F0F) | (set & 0x0F0F0F0F0F0F0F0F) << 4;
   }
 
   // Adds the enemy's attacks on the squares around the side's king, and the king's flight squares.
@@ -201,7 +182,6 @@ class InputEncoder {
 
   const AttackMap<Position>& map_;
   const Position& position_;
-  uint16_t* next_;
 };
 
 }  // namespace twinzero

@@ -10,8 +10,8 @@
 namespace twinzero {
 
 // Increase this whenever an index below is added or changes its meaning. Network files record it.
-// Version 1 lacks the inputs from kEndings on.
-inline constexpr int kEncodingVersion = 2;
+// Layout::kInputsOfVersions says which inputs the earlier versions have.
+inline constexpr int kEncodingVersion = 3;
 
 // Assigns an index to each of the sparse network's features for one game. There are three separate
 // ranges of indices: the inputs, the move rows and the move biases. Each group of features starts
@@ -22,6 +22,7 @@ inline constexpr int kEncodingVersion = 2;
 template <Game Position>
 struct Layout {
   static constexpr int kKinds = Position::kKinds;
+  static constexpr int kPawn = 0;  // In both games.
   static constexpr int kKindSets = 1 << kKinds;
 
   // A placement is a pair of a kind and a square on which side 0's pieces of that kind can stand.
@@ -54,7 +55,19 @@ struct Layout {
     }
     return roams;
   }();
+  // Numbers the roaming kinds from 0, and gives every other kind the number kRoamers.
+  static constexpr int kRoamers = std::ranges::count(kRoams, true);
+  static constexpr auto kRoamerNumbers = [] {
+    std::array<int, kKinds> numbers = {};
+    for (int kind = 0, next = 0; kind < kKinds; ++kind)
+      numbers[kind] = kRoams[kind] ? next++ : kRoamers;
+    return numbers;
+  }();
+  // A set of roaming kinds has the bits of their numbers, and one more bit for a chess pawn.
+  static constexpr int kRoamerSets = 2 << kRoamers;
   static constexpr bool kHasPassers = requires(Position position) { position.PassedPawns(kFirst); };
+  static constexpr bool kHasKingLines =
+      requires(Position position) { position.FacingKing(kFirst); };
   static constexpr bool kHasBishops = requires { Position::kOneColourKind; };
 
   // A position with at most kEndingPieces pieces, counting the kings, is an ending, and has further
@@ -87,8 +100,18 @@ struct Layout {
   static constexpr int kNearKings = kKingOffsets + Position::kFiles * (2 * Position::kRanks - 1);
   static constexpr int kBishopKings = kNearKings + 2 * 2 * kKinds * (kNear + 1) * (2 * kNear + 1);
   static constexpr int kBishopPieces = kBishopKings + kHasBishops * 8 * Position::kSquares;
-  static constexpr int kInputs =
+  static constexpr int kDefences =
       kBishopPieces + kHasBishops * 16 * Position::kRoyal * Position::kFiles;
+  static constexpr int kXRays = kDefences + 2 * Position::kRoyal * kKinds * 3 * 3;
+  static constexpr int kMenaces = kXRays + 2 * kRoamers * (kRoamers + 1) * 2 * kKinds;
+  static constexpr int kCramps = kMenaces + 2 * kRoamers * 2 * kRoamerSets;
+  static constexpr int kPawnPairs = kCramps + 2 * kRoamers * 3 * 3 * 2 * 3;
+  static constexpr int kKingLines = kPawnPairs + kPasserRanks * Position::kFiles * 7 * 4;
+  static constexpr int kInputs = kKingLines + kHasKingLines * 2 * (kRoamers + 1) * 2 * 4 * 4 * 2;
+  // The number of inputs in each version of the encoding, from 1. A later version only appends
+  // inputs, so an old network evaluates as it did if its other rows are zeros.
+  static constexpr std::array<int, kEncodingVersion> kInputsOfVersions = {kEndings, kDefences,
+                                                                          kInputs};
 
   // The side has a piece of this kind that is attacked by an enemy piece of the kind `attacker`.
   static constexpr int Threat(int side, int kind, bool defended, int attacker) {
@@ -133,7 +156,7 @@ struct Layout {
   }
   static constexpr int PieceFlags(bool attacked, bool defended) { return attacked * 2 + defended; }
 
-  // The other inputs are for endings only. The side has a piece of this kind on this square.
+  // The next five are for endings only. The side has a piece of this kind on this square.
   static constexpr int EndingPiece(bool small, int side, int kind, Square square) {
     return kEndings + (small * 2 + side) * kPlacements.count + kPlacements.index[kind][square];
   }
@@ -158,6 +181,52 @@ struct Layout {
     const int group = ((small * 2 + side) * 2 + piece_side) * Position::kRoyal + kind;
     return kBishopPieces + (group * Position::kFiles + Position::FileOf(square)) * 2 +
            Position::RankOf(square) % 2;
+  }
+
+  // The side has a piece of this kind that is attacked, and a piece of the kind `defender` defends
+  // it. Each count is from 1 to 3, which stands for three or more.
+  static constexpr int Defence(int side, int kind, int defender, int attackers, int defenders) {
+    return kDefences +
+           (((side * Position::kRoyal + kind) * kKinds + defender) * 3 + attackers - 1) * 3 +
+           defenders - 1;
+  }
+  // A sliding piece of the side would attack the enemy's `target`, which is the king or a roaming
+  // piece, but for one piece in between. That covers pins, skewers and discovered attacks.
+  static constexpr int XRay(int side, int kind, int target, int blocker_side, int blocker) {
+    const int pair =
+        (side * kRoamers + kRoamerNumbers[kind]) * (kRoamers + 1) + kRoamerNumbers[target];
+    return kXRays + (pair * 2 + (blocker_side ^ side)) * kKinds + blocker;
+  }
+  // The side has a roaming piece that the other kinds in the set `attackers` could attack by their
+  // next move, from a safe square. A square is safe for a piece if it counts for Mobility and no
+  // enemy pawn attacks it, and for a pawn if it is defended or not attacked.
+  static constexpr int Menace(int side, int kind, bool defended, int attackers) {
+    return kMenaces + ((side * kRoamers + kRoamerNumbers[kind]) * 2 + defended) * kRoamerSets +
+           attackers;
+  }
+  // The side has a roaming piece on this rank that can move to fewer than three squares that the
+  // enemy does not attack. It can move to `contested` other safe squares.
+  static constexpr int Cramp(int side, int kind, int free, int contested, bool attacked, int rank) {
+    const int zone = (rank > 0) + (rank >= Position::kRanks / 2);
+    const int room =
+        ((side * kRoamers + kRoamerNumbers[kind]) * 3 + free) * 3 + std::min(contested, 2);
+    return kCramps + (room * 2 + attacked) * 3 + zone;
+  }
+  // Two chess pawns are at most one file and two ranks apart. Their squares are as side 0 sees
+  // them, and `low` is the lower.
+  static constexpr int PawnPair(Square low, Square high, int low_side, int high_side) {
+    // The seven offsets are 1, 7 to 9, and 15 to 17.
+    const int shifted = high - low + 1;
+    const int offset = shifted / 8 * 3 + shifted % 8 - 2;
+    return kPawnPairs + ((low - Position::kFiles) * 7 + offset) * 4 + low_side * 2 + high_side;
+  }
+  // The side's cannon, chariot or general is on the enemy general's file or rank. There are at most
+  // three pieces `between` them, of which `own` are the side's, and `roamer` says whether any
+  // roams.
+  static constexpr int KingLine(int side, int kind, bool on_file, int between, int own,
+                                bool roamer) {
+    const int line = (side * (kRoamers + 1) + kRoamerNumbers[kind]) * 2 + on_file;
+    return kKingLines + ((line * 4 + between) * 4 + own) * 2 + roamer;
   }
 
   // A move's context says what sort of move it is. `mover` is the moving piece's kind, or kKinds

@@ -13,8 +13,9 @@ Shape Shape::For(GameId game, int value_width, int policy_width) {
   });
 }
 
-int Shape::InputsOfVersion1(GameId game) {
-  return VisitGame(game, []<Game Position>() { return Layout<Position>::kEndings; });
+int Shape::InputsOfVersion(GameId game, int version) {
+  return VisitGame(
+      game, [&]<Game Position>() { return Layout<Position>::kInputsOfVersions[version - 1]; });
 }
 
 absl::Status CheckWidth(std::string_view name, int64_t width) {

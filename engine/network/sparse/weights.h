@@ -25,9 +25,8 @@ struct Shape {
   int policy_width = 0;
 
   static Shape For(GameId game, int value_width, int policy_width);
-  // Returns the number of inputs in version 1 of the encoding. They still come first, and mean what
-  // they did, so an old network evaluates as before if its other rows are zeros.
-  static int InputsOfVersion1(GameId game);
+  // Returns the number of inputs in a version of the encoding; see Layout::kInputsOfVersions.
+  static int InputsOfVersion(GameId game, int version);
   bool operator==(const Shape&) const = default;
 };
 

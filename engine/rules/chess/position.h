@@ -91,6 +91,21 @@ class Position : public Board<Bitboard, 8, 8, 6> {
     return Attacks(kFirst, kind, square, occupied);
   }
 
+  static constexpr bool Slides(int kind) { return kind >= kBishop && kind <= kQueen; }
+  static Bitboard SquaresBetween(Square a, Square b) { return Between(a, b); }
+
+  static Bitboard PawnAttacks(Colour colour, Bitboard pawns) {
+    const Bitboard ahead = colour == kFirst ? pawns << 8 : pawns >> 8;
+    return (ahead & ~kFileA) >> 1 | (ahead & ~kFileH) << 1;
+  }
+  // The squares to which the pawns of `colour` could advance without capturing.
+  Bitboard PawnPushes(Colour colour) const {
+    const auto step = [&](Bitboard from) {
+      return (colour == kFirst ? from << 8 : from >> 8) & ~Occupied();
+    };
+    const Bitboard single = step(Pieces(colour, kPawn));
+    return single | step(single & Bitboard{0xFF} << (colour == kFirst ? 16 : 40));
+  }
   // The squares in front of `pieces` on their files, as `colour` sees them.
   static Bitboard FileAhead(Colour colour, Bitboard pieces) {
     Bitboard ahead = colour == kFirst ? pieces << 8 : pieces >> 8;

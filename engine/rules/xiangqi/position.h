@@ -107,8 +107,15 @@ class Position : public Board<Bitboard, 9, 10, 7> {
     return kind == kHorse ? HorseAttackers(square, occupied)
                           : Attacks(kFirst, kind, square, occupied);
   }
+  static constexpr bool Slides(int kind) { return kind == kCannon || kind == kRook; }
+  static Bitboard SquaresBetween(Square a, Square b) { return Between(a, b); }
 
   Square KingSquare(Colour colour) const { return kings_[colour]; }
+  // The cannons, chariots and general of `colour` that share a line with the enemy general.
+  Bitboard FacingKing(Colour colour) const {
+    return Pieces(colour) & (OfKind(kCannon) | OfKind(kRook) | OfKind(kKing)) &
+           kTables.lines[kings_[Opponent(colour)]];
+  }
 
   Bitboard Attackers(Colour colour, Square square, Bitboard occupied) const {
     const auto [rook, cannon] = LineAttacks(square, occupied);

@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -16,6 +17,11 @@
 
 namespace twinzero {
 namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::Not;
+using testing::UnorderedElementsAre;
 
 std::string SwapCase(std::string text) {
   for (char& c : text) c = absl::ascii_isupper(c) ? absl::ascii_tolower(c) : absl::ascii_toupper(c);
@@ -168,6 +174,14 @@ bool Sees(std::string_view fen, int input) {
   return std::ranges::count(SortedInputs(Must(Position::FromFen(fen))), input) == 1;
 }
 
+// Returns the active inputs from `first` up to `end`.
+template <Game Position>
+std::vector<int> InputsBetween(std::string_view fen, int first, int end) {
+  std::vector<int> inputs = SortedInputs(Must(Position::FromFen(fen)));
+  std::erase_if(inputs, [&](int input) { return input < first || input >= end; });
+  return inputs;
+}
+
 TEST(ChessEncoding, SeesChecksFlightsMobilityAndPassedPawns) {
   using Chess = chess::Position;
   using L = Layout<Chess>;
@@ -186,11 +200,10 @@ TEST(ChessEncoding, SeesChecksFlightsMobilityAndPassedPawns) {
 TEST(ChessEncoding, OnlyEndingsHaveTheEndingInputs) {
   using Chess = chess::Position;
   using L = Layout<Chess>;
-  const auto last_input = [](std::string_view fen) {
-    return SortedInputs(Must(Chess::FromFen(fen))).back();
-  };
-  EXPECT_LT(last_input("4k3/pppppp2/8/8/8/8/PPPPP3/4K3 w"), L::kEndings);
-  EXPECT_GE(last_input("4k3/ppppp3/8/8/8/8/PPPPP3/4K3 w"), L::kEndings);
+  EXPECT_THAT(InputsBetween<Chess>("4k3/pppppp2/8/8/8/8/PPPPP3/4K3 w", L::kEndings, L::kDefences),
+              IsEmpty());
+  EXPECT_THAT(InputsBetween<Chess>("4k3/ppppp3/8/8/8/8/PPPPP3/4K3 w", L::kEndings, L::kDefences),
+              Not(IsEmpty()));
 
   constexpr std::string_view kOpposition = "8/8/1k6/8/1K6/2P5/8/8 w";
   EXPECT_TRUE(Sees<Chess>(kOpposition, L::KingOffset(0, 2)));
@@ -209,6 +222,76 @@ TEST(ChessEncoding, TellsTheCornersOfABishopsColourFromTheOthers) {
       Layout<Chess>::BishopPiece(true, 0, 0, chess::kPawn, Chess::SquareAt(7, 4));
   EXPECT_TRUE(Sees<Chess>("7k/8/8/7P/8/8/2K5/2B5 w", promotes_on_its_colour));
   EXPECT_FALSE(Sees<Chess>("7k/8/8/7P/8/8/2K5/1B6 w", promotes_on_its_colour));
+}
+
+TEST(ChessEncoding, CountsTheAttackersAndDefendersOfAnAttackedPiece) {
+  using Chess = chess::Position;
+  using L = Layout<Chess>;
+  // A knight, a bishop and a rook attack the pawn, which a pawn and a knight defend. The king is
+  // attacked and defended too, but has no such input.
+  EXPECT_THAT(InputsBetween<Chess>("4rk2/2b5/2n5/4P3/3P4/5N2/4R2r/7K w", L::kDefences, L::kXRays),
+              UnorderedElementsAre(L::Defence(0, chess::kPawn, chess::kPawn, 3, 3),
+                                   L::Defence(0, chess::kPawn, chess::kKnight, 3, 3),
+                                   L::Defence(0, chess::kPawn, chess::kRook, 3, 3),
+                                   L::Defence(0, chess::kPawn, chess::kKnight, 1, 1)));
+}
+
+TEST(ChessEncoding, SeesThroughOnePieceButNotTwo) {
+  using Chess = chess::Position;
+  using L = Layout<Chess>;
+  const auto x_rays = [](std::string_view fen) {
+    return InputsBetween<Chess>(fen, L::kXRays, L::kMenaces);
+  };
+  EXPECT_THAT(x_rays("4k3/8/2n5/1B6/8/8/8/6K1 w"),
+              ElementsAre(L::XRay(0, chess::kBishop, chess::kKing, 1, chess::kKnight)));
+  EXPECT_THAT(x_rays("4k3/3p4/2n5/1B6/8/8/8/6K1 w"), IsEmpty());
+  // The queen also attacks a pawn on another line, which is not the blocker.
+  EXPECT_THAT(x_rays("k3r3/8/8/8/4N2p/8/8/K3Q3 b"),
+              UnorderedElementsAre(L::XRay(1, chess::kQueen, chess::kRook, 1, chess::kKnight),
+                                   L::XRay(0, chess::kRook, chess::kQueen, 1, chess::kKnight)));
+}
+
+TEST(ChessEncoding, OnlyASafeMoveMenacesAPiece) {
+  using Chess = chess::Position;
+  using L = Layout<Chess>;
+  const int by_knight = L::Menace(1, chess::kRook, false, 1 << L::kRoamerNumbers[chess::kKnight]);
+  EXPECT_TRUE(Sees<Chess>("r6k/8/8/1N6/8/8/8/1K6 w", by_knight));
+  EXPECT_FALSE(Sees<Chess>("r7/3k4/8/1N6/8/8/8/1K6 w", by_knight));
+  const int by_pawn = L::Menace(1, chess::kKnight, false, 1 << L::kRoamers);
+  EXPECT_TRUE(Sees<Chess>("7k/8/8/3n4/8/8/4P3/1K6 w", by_pawn));
+  EXPECT_FALSE(Sees<Chess>("7k/8/8/3n4/8/4p3/4P3/1K6 w", by_pawn));
+}
+
+TEST(ChessEncoding, SeesATrappedPieceAndNeighbouringPawns) {
+  using Chess = chess::Position;
+  using L = Layout<Chess>;
+  constexpr std::string_view kTrapped = "1n2k3/B1p5/1p6/7p/8/8/8/1K6 w";
+  EXPECT_THAT(
+      InputsBetween<Chess>(kTrapped, L::kCramps, L::Cramp(1, chess::kKnight, 0, 0, false, 0)),
+      ElementsAre(L::Cramp(0, chess::kBishop, 1, 0, false, 6)));
+  // The pawn on h5 does not neighbour those on the other edge.
+  EXPECT_THAT(
+      InputsBetween<Chess>("4k3/2p5/pP6/7p/8/8/8/1K6 w", L::kPawnPairs, L::kKingLines),
+      UnorderedElementsAre(L::PawnPair(Chess::SquareAt(0, 5), Chess::SquareAt(1, 5), 1, 0),
+                           L::PawnPair(Chess::SquareAt(1, 5), Chess::SquareAt(2, 6), 0, 1)));
+}
+
+TEST(ChessEncoding, MirroredPositionsEncodeAlike) {
+  using Chess = chess::Position;
+  EXPECT_EQ(SortedInputs(Must(
+                Chess::FromFen("r2q1rk1/pp1n1ppp/2p1pn2/3p2B1/1bPP4/2N1PN2/PP3PPP/R2Q1RK1 b"))),
+            SortedInputs(Must(
+                Chess::FromFen("1kr1q2r/ppp1n1pp/2np1p2/1B2p3/4PPb1/2NP1N2/PPP3PP/1KR1Q2R b"))));
+}
+
+TEST(XiangqiEncoding, SeesWhatStandsBetweenACannonAndTheGeneral) {
+  using Xiangqi = xiangqi::Position;
+  using L = Layout<Xiangqi>;
+  constexpr std::string_view kTwoScreens = "4k4/4a4/9/9/9/4N4/9/4C4/9/3K5 w";
+  EXPECT_THAT(InputsBetween<Xiangqi>(kTwoScreens, L::kKingLines, L::kInputs),
+              ElementsAre(L::KingLine(0, xiangqi::kCannon, true, 2, 1, true)));
+  EXPECT_TRUE(Sees<Xiangqi>(kTwoScreens,
+                            L::XRay(0, xiangqi::kCannon, xiangqi::kKing, 1, xiangqi::kAdvisor)));
 }
 
 TEST(XiangqiEncoding, ACannonCanCheckOnlyFromBehindAScreen) {
@@ -247,7 +330,7 @@ TEST(NetworkFile, ABadOneIsRefusedWithItsCause) {
       {"[Event \"A game\"]", "not a network"},
       {with("format", "other"), "not a TwinZero network"},
       {with("format_version", "2"), "newer format"},
-      {with("encoding_version", "3"), "newer format"},
+      {with("encoding_version", "4"), "newer format"},
       {with("encoding_version", "1"), "as a chess network needs"},
       {with("architecture", "transformer"), "transformer"},
       {with("architecture", "tower"), "blocks"},

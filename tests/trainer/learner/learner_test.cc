@@ -9,6 +9,7 @@
 
 #include "common/run/games/game_checker.h"
 #include "engine/network/evaluate.h"
+#include "engine/network/sparse/layout.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/random_games.h"
 #include "tests/support/support.h"
@@ -223,20 +224,24 @@ TYPED_TEST(Learning, ARestoredLearnerGoesOnExactlyAsTheOriginal) {
   EXPECT_TRUE(Must(original->Save()).Serialise() == Must(restored->Save()).Serialise());
 }
 
-TYPED_TEST(Learning, ACheckpointOfTheFirstEncodingGetsRowsOfZerosForTheLaterInputs) {
+TYPED_TEST(Learning, ACheckpointOfAnEarlierEncodingGetsRowsOfZerosForTheLaterInputs) {
   const GameId game = this->rules_.game;
-  const int first = Shape::InputsOfVersion1(game), end = Shape::For(game, 0, 0).inputs;
   const std::string file = Must(NoisyLearner(this->options_)->Save()).Serialise();
-  Safetensors old = Must(Safetensors::Parse(file));
-  const at::Tensor expected = TensorIn(old, "parameter.input_rows");
-  const at::Tensor rows = at::cat({expected.slice(0, 0, first), expected.slice(0, end)});
-  expected.slice(0, first, end).zero_();
-  old.tensors["parameter.input_rows"] = {
-      "F32", rows.sizes().vec(), {static_cast<const char*>(rows.const_data_ptr()), rows.nbytes()}};
+  for (int version = 1; version < kEncodingVersion; ++version) {
+    const int first = Shape::InputsOfVersion(game, version), end = Shape::For(game, 0, 0).inputs;
+    Safetensors old = Must(Safetensors::Parse(file));
+    const at::Tensor expected = TensorIn(old, "parameter.input_rows");
+    const at::Tensor rows = at::cat({expected.slice(0, 0, first), expected.slice(0, end)});
+    expected.slice(0, first, end).zero_();
+    old.tensors["parameter.input_rows"] = {
+        "F32",
+        rows.sizes().vec(),
+        {static_cast<const char*>(rows.const_data_ptr()), rows.nbytes()}};
 
-  const auto learner = Must(Learner::Create(this->options_));
-  ASSERT_OK(learner->Restore(old));
-  EXPECT_TRUE(TensorIn(Must(learner->Save()), "parameter.input_rows").equal(expected));
+    const auto learner = Must(Learner::Create(this->options_));
+    ASSERT_OK(learner->Restore(old));
+    EXPECT_TRUE(TensorIn(Must(learner->Save()), "parameter.input_rows").equal(expected)) << version;
+  }
 }
 
 TYPED_TEST(Learning, ADivergedNetworkIsWithheld) {

@@ -247,6 +247,8 @@ TEST_P(Tower, ASparseGameKeepsTheNetworkThatItBeganWith) {
   SelfPlayJob first = {
       .network = RandomNetwork(rules_.game, 1), .generation = 1, .network_hash = 11};
   first.config.set_simulations(8);
+  // A game from few pieces may be so short that any two networks play it alike.
+  first.config.set_thinned_share(0);
   const SelfPlayJob second = {RandomNetwork(rules_.game, 2), 2, 22, first.config};
   // Two games, given `later` after the first move.
   const auto play = [&](const SelfPlayJob& later) {

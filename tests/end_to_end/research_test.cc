@@ -7,6 +7,8 @@
 #include "common/run/games/stored_games.h"
 #include "common/run/run_reader.h"
 #include "common/run/run_snapshot.h"
+#include "engine/network/evaluate.h"
+#include "engine/rules/games.h"
 #include "tests/end_to_end/stored_files.h"
 #include "tests/end_to_end/test_run.h"
 
@@ -147,8 +149,14 @@ TEST(Research, OutsideGamesAreLearntCountedAndDeclared) {
       {"fit", "--game=chess", "--games", folder / "club.pgn", "--epochs=300", "--out", network});
   ASSERT_TRUE(fit.ok) << fit.output;
   EXPECT_THAT(fit.output, HasSubstr("Read 40 games, and skipped 2"));
-  EXPECT_EQ(BestMove(network), "h2h4");
   const auto fitted = Must(Network::Load(network));
+  // A search might prefer another move, because the values of all unseen positions are arbitrary.
+  const auto start = Must(chess::Position::FromFen(chess::Position::kStartFen));
+  const MoveList moves = start.LegalMoves();
+  MoveScores policy;
+  EvaluatePolicy(*fitted, start, moves, policy);
+  Softmax(policy, moves.size());
+  EXPECT_GT(policy[moves.IndexOf(*start.FindMove("h2h4"))], 0.5);
   EXPECT_EQ(fitted->provenance().at("from_rules_alone"), "false");
   EXPECT_EQ(AncestryOf(*fitted).stages(0).outside_games().count(), 40);
   EXPECT_THAT(Call({"fit", "--game=xiangqi", "--games", folder / "club.pgn"}).output,

@@ -46,6 +46,16 @@ class AttackMap {
   static constexpr Square View(Colour viewer, bool mirrored, Square square) {
     return kViews[viewer * 2 + mirrored][square];
   }
+  // Returns a whole set of squares as the side to move sees them.
+  Bitboard MoversView(Bitboard set) const
+    requires(Position::kFiles == 8 && Position::kRanks == 8)
+  {
+    if (position_.side() == kSecond) set = __builtin_bswap64(set);
+    if (!mirrored_) return set;
+    set = (set >> 1 & 0x5555555555555555) | (set & 0x5555555555555555) << 1;
+    set = (set >> 2 & 0x3333333333333333) | (set & 0x3333333333333333) << 2;
+    return (set >> 4 & 0x0F0F0F0F0F0F0F0F) | (set & 0x0F0F0F0F0F0F0F0F) << 4;
+  }
 
   // Returns the squares that the piece on `square` attacks. The square must hold a piece.
   Bitboard AttacksFrom(Square square) const { return from_[square]; }
@@ -59,6 +69,8 @@ class AttackMap {
   Bitboard Attacks(int side) const { return sides_[side].once; }
   // Returns the squares that two or more of the side's pieces attack.
   Bitboard DoubleAttacks(int side) const { return sides_[side].twice; }
+  // Returns the pieces of both sides that an enemy attacks.
+  Bitboard AttackedPieces() const { return (Pieces(0) & Attacks(1)) | (Pieces(1) & Attacks(0)); }
   // Returns how many of the side's pieces attack the square, up to three.
   int CountAttackers(int side, Square square) const {
     const Side& map = sides_[side];

@@ -12,9 +12,10 @@ namespace twinzero {
 
 // The indices of the inputs that are active in a position. An index may appear more than once.
 struct Inputs {
-  // Each of at most 32 pieces activates at most 12 inputs, and fewer than 64 others can be active.
-  // An ending has fewer than 160 further inputs, which fit because it has at most 12 pieces.
-  // TacticsEncoder adds at most 16 for each piece.
+  // There are at most 32 pieces. Each activates at most 12 inputs for its square, its pawn
+  // structure, its mobility and the threats to it, and at most 16 for its defenders and its other
+  // tactics. Fewer than 64 inputs belong to no piece. An ending has fewer than 160 further inputs,
+  // which fit because it has at most 12 pieces.
   std::array<uint16_t, 32 * (12 + 16) + 64> index;
   int count;
 };

@@ -11,6 +11,7 @@
 #include "engine/network/sparse/features.h"
 #include "engine/network/sparse/layout.h"
 #include "engine/network/sparse/tactics_encoder.h"
+#include "engine/rules/chess/attacks.h"
 
 namespace twinzero {
 
@@ -72,8 +73,7 @@ class InputEncoder : InputWriter {
   }
 
   void AddPieces() {
-    const Bitboard attacked =
-        (map_.Pieces(0) & map_.Attacks(1)) | (map_.Pieces(1) & map_.Attacks(0));
+    const Bitboard attacked = map_.AttackedPieces();
     const Bitboard defended =
         (map_.Pieces(0) & map_.Attacks(0)) | (map_.Pieces(1) & map_.Attacks(1));
     const auto& plain_inputs = kPlainInputs[2 * position_.side() + map_.mirrored()];
@@ -90,25 +90,15 @@ class InputEncoder : InputWriter {
   }
 
   void AddPawnPairs() {
-    const Bitboard pawns = Seen(position_.OfKind(L::kPawn));
-    const Bitboard theirs = Seen(position_.Pieces(map_.ColourOf(1), L::kPawn));
-    constexpr Bitboard kFirstFile = 0x0101010101010101;
+    const Bitboard pawns = map_.MoversView(position_.OfKind(L::kPawn));
+    const Bitboard theirs = map_.MoversView(position_.Pieces(map_.ColourOf(1), L::kPawn));
 #pragma GCC unroll 8
     for (const int offset : {1, 7, 8, 9, 15, 16, 17}) {
       // A pair must not wrap round the edge of the board.
-      const Bitboard edge = offset % 8 == 0 ? 0 : offset % 8 == 1 ? kFirstFile << 7 : kFirstFile;
+      const Bitboard edge = offset % 8 == 0 ? 0 : offset % 8 == 1 ? chess::kFileH : chess::kFileA;
       for (const Square low : Squares(pawns & pawns >> offset & ~edge))
         Add(L::PawnPair(low, low + offset, Has(theirs, low), Has(theirs, low + offset)));
     }
-  }
-
-  // Returns a set of chess squares as the side to move sees it; see AttackMap::View.
-  uint64_t Seen(uint64_t set) const {
-    if (position_.side() == kSecond) set = __builtin_bswap64(set);
-    if (!map_.mirrored()) return set;
-    set = (set >> 1 & 0x5555555555555555) | (set & 0x5555555555555555) << 1;
-    set = (set >> 2 & 0x3333333333333333) | (set & 0x3333333333333333) << 2;
-    return (set >> 4 & 0x0F0F0F0F0F0F0F0F) | (set & 0x0F0F0F0F0F0F0F0F) << 4;
   }
 
   // Adds the enemy's attacks on the squares around the side's king, and the king's flight squares.

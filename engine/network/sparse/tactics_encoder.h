@@ -42,9 +42,7 @@ class TacticsEncoder : InputWriter {
 
   // For each attacked piece, adds an input for each kind that attacks it or defends it.
   void AddThreatsAndDefences() {
-    const Bitboard attacked =
-        (map_.Pieces(0) & map_.Attacks(1)) | (map_.Pieces(1) & map_.Attacks(0));
-    for (const Square square : Squares(attacked)) {
+    for (const Square square : Squares(map_.AttackedPieces())) {
       const Piece piece = position_.At(square);
       const int side = piece.colour() ^ position_.side();
       const int attackers = map_.CountAttackers(side ^ 1, square);

@@ -124,8 +124,7 @@ class Generator {
   // it cannot retreat along the line of a check.
   Bitboard Danger() const {
     const Bitboard occupied = occupied_ ^ Position::Bit(king_);
-    const Bitboard pawns = position_.Pieces(kThem, kPawn);
-    Bitboard danger = Shift<-kUp - 1>(pawns & ~kFileA) | Shift<-kUp + 1>(pawns & ~kFileH) |
+    Bitboard danger = Position::PawnAttacks(kThem, position_.Pieces(kThem, kPawn)) |
                       kTables.king[position_.KingSquare(kThem)];
     for (const Square from : Squares(position_.Pieces(kThem, kKnight))) {
       danger |= kTables.knight[from];

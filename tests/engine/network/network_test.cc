@@ -227,13 +227,15 @@ TEST(ChessEncoding, TellsTheCornersOfABishopsColourFromTheOthers) {
 TEST(ChessEncoding, CountsTheAttackersAndDefendersOfAnAttackedPiece) {
   using Chess = chess::Position;
   using L = Layout<Chess>;
-  // A knight, a bishop and a rook attack the pawn, which a pawn and a knight defend. The king is
-  // attacked and defended too, but has no such input.
-  EXPECT_THAT(InputsBetween<Chess>("4rk2/2b5/2n5/4P3/3P4/5N2/4R2r/7K w", L::kDefences, L::kXRays),
+  // A knight, a bishop and a rook attack the pawn on e5, which a pawn, a knight and a rook defend.
+  // A knight attacks the pawn on d4, and a knight defends it.
+  EXPECT_THAT(InputsBetween<Chess>("4rk2/2b5/2n5/4P3/3P4/5N2/4R3/7K w", L::kDefences, L::kXRays),
               UnorderedElementsAre(L::Defence(0, chess::kPawn, chess::kPawn, 3, 3),
                                    L::Defence(0, chess::kPawn, chess::kKnight, 3, 3),
                                    L::Defence(0, chess::kPawn, chess::kRook, 3, 3),
                                    L::Defence(0, chess::kPawn, chess::kKnight, 1, 1)));
+  // A king in check has no such input, though the rook on a1 guards its square.
+  EXPECT_THAT(InputsBetween<Chess>("5k1r/8/8/8/8/8/8/R6K w", L::kDefences, L::kXRays), IsEmpty());
 }
 
 TEST(ChessEncoding, SeesThroughOnePieceButNotTwo) {

@@ -16,6 +16,10 @@ namespace twinzero {
 // allow, and only the pages in use take up memory.
 inline constexpr size_t kSelfPlayArenaBytes = size_t{16} << 20;
 
+// Self-play's searches flatten the network's priors by this much, so that they try more moves than
+// the policy favours.
+inline constexpr float kSelfPlayPolicyTemperature = 1.6F;
+
 // Notices when both sides' searches have agreed for long enough on who is winning. `config` must
 // outlive the tracker.
 class ResignationTracker {
@@ -56,7 +60,7 @@ class GameInProgress {
                 {.exploration = config_.exploration(),
                  .exploration_growth = 0,
                  .first_play_reduction = config_.first_play_reduction(),
-                 .policy_temperature = 1}),
+                 .policy_temperature = kSelfPlayPolicyTemperature}),
         resignation_(config_) {
     std::string start = referee_.history().front().Fen();
     if (start_ == Start::kBook || start != Position::kStartFen)

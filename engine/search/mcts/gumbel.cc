@@ -1,9 +1,9 @@
 #include "engine/search/mcts/gumbel.h"
 
 #include <algorithm>
-#include <bit>
 #include <functional>
-#include <span>
+
+#include "engine/search/mcts/puct.h"
 
 namespace twinzero {
 namespace {
@@ -21,59 +21,81 @@ float RankingValue(const Node& node) {
 }  // namespace
 
 void GumbelRoot::Start(const MoveList& moves, const MoveScores& logits, Wdl value,
-                       const GumbelSettings& settings, Random& random) {
+                       std::span<const Node> kept, const GumbelSettings& settings, Random& random) {
   settings_ = settings;
   move_count_ = moves.size();
   std::copy_n(logits.begin(), move_count_, logits_.begin());
   value_ = value;
+  MoveScores priors;
+  std::copy_n(logits.begin(), move_count_, priors.begin());
+  Softmax(priors, move_count_, puct_.policy_temperature);
 
-  // Taking the highest logits after adding Gumbel noise samples moves without replacement.
-  std::array<std::pair<float, int>, kMaxMoves> draws;
   for (int index = 0; index < move_count_; ++index) {
-    draws[index] = {logits[index] + random.Gumbel(), index};
+    candidates_[index] = {Node(), index, logits[index] + random.Gumbel()};
+    candidates_[index].node.move = moves[index];
+    candidates_[index].node.prior = static_cast<uint16_t>(priors[index] / kPriorUnit);
   }
-  remaining_ = sampled_ = std::min({settings.candidates, settings.simulations, move_count_});
-  std::nth_element(draws.begin(), draws.begin() + sampled_ - 1, draws.begin() + move_count_,
-                   std::greater());
-  for (int rank = 0; rank < sampled_; ++rank) {
-    candidates_[rank] = {Node(), draws[rank].second, draws[rank].first};
-    candidates_[rank].node.move = moves[draws[rank].second];
+  visits_ = 0;
+  for (const Node& child : kept) {
+    candidates_[moves.IndexOf(child.move)].node = child;
+    visits_ += static_cast<int>(child.visits);
   }
-  // A forced move gets a quarter of the simulations, since only its value is needed.
-  simulations_left_ = move_count_ > 1 ? settings.simulations : (settings.simulations + 3) / 4;
-  PlanRound();
+  // Taking the highest logits after adding Gumbel noise samples moves without replacement.
+  const std::span<Candidate> all = std::span(candidates_).first(move_count_);
+  const int sampled = std::min({settings.candidates, settings.simulations, move_count_});
+  std::ranges::nth_element(all, all.begin() + sampled - 1, std::greater(), &Candidate::noisy_logit);
+  // A move that was not sampled stays a candidate only if it has kept visits.
+  const auto dropped = std::ranges::remove(all.subspan(sampled), 0U,
+                                           [](const Candidate& each) { return each.node.visits; });
+  candidate_count_ = move_count_ - static_cast<int>(dropped.size());
+  first_unvisited_ = 0;
+
+  // A forced move gets only a quarter of the simulations, since only its value is needed.
+  const int quarter = (settings.simulations + 3) / 4;
+  simulations_left_ =
+      move_count_ > 1 ? std::max(settings.simulations - visits_ / 2, quarter) : quarter;
 }
 
-// Divides the remaining simulations evenly among the rounds that are still needed to halve the
-// candidates down to one. Every remaining candidate is allotted at least one.
-void GumbelRoot::PlanRound() {
-  const int rounds = std::max<int>(std::bit_width<unsigned>(remaining_ - 1), 1);
-  round_length_ = remaining_ * std::max(simulations_left_ / (rounds * remaining_), 1);
-  round_step_ = 0;
+Node* GumbelRoot::Next() {
+  ++visits_;
+  --simulations_left_;
+  // Every candidate gets one simulation, even if that takes more than are left.
+  for (; first_unvisited_ < candidate_count_; ++first_unvisited_) {
+    if (Node& node = candidates_[first_unvisited_].node; node.visits == 0) return &node;
+  }
+  if (simulations_left_ < 0) return nullptr;
+  const float exploration = ExplorationWeight(visits_, puct_);
+  Node* best = nullptr;
+  float best_score = -1e30F;
+  for (Candidate& each : std::span(candidates_).first(candidate_count_)) {
+    if (each.node.proof == Proof::kWin) return nullptr;
+    if (each.node.proof == Proof::kLoss) continue;
+    const float score = each.node.wdl.value + ExplorationBonus(each.node, exploration);
+    best = score > best_score ? &each.node : best;
+    best_score = std::max(score, best_score);
+  }
+  return best;
 }
 
 float GumbelRoot::LogitsPerValue() const {
   uint32_t max_visits = 0;
-  for (const Candidate& each : std::span(candidates_).first(sampled_)) {
-    max_visits = std::max(max_visits, each.node.visits);
-  }
+  for (const Candidate& each : candidates()) max_visits = std::max(max_visits, each.node.visits);
   return settings_.value_scale * static_cast<float>(50 + max_visits);
 }
 
-Node* GumbelRoot::Next() {
-  if (round_step_ == round_length_ || simulations_left_ == 0) {
-    const float scale = LogitsPerValue();
-    std::ranges::sort(
-        std::span(candidates_).first(remaining_), std::greater(),
-        [&](const Candidate& each) { return each.noisy_logit + scale * RankingValue(each.node); });
-    if (remaining_ <= 2 || simulations_left_ == 0 || candidates_[0].node.proof == Proof::kWin) {
-      return nullptr;
-    }
-    remaining_ = (remaining_ + 1) / 2;
-    PlanRound();
+Move GumbelRoot::choice() const {
+  const float scale = LogitsPerValue();
+  const auto score = [&](const Candidate& each) {
+    return each.noisy_logit + scale * RankingValue(each.node);
+  };
+  return std::ranges::max(candidates(), {}, score).node.move;
+}
+
+Node GumbelRoot::Child(Move move) const {
+  for (const Candidate& each : candidates()) {
+    if (each.node.move == move) return each.node;
   }
-  --simulations_left_;
-  return &candidates_[round_step_++ % remaining_].node;
+  return {};
 }
 
 int GumbelRoot::Deviation(Random& random) const {
@@ -82,7 +104,7 @@ int GumbelRoot::Deviation(Random& random) const {
 }
 
 Wdl GumbelRoot::Improve(MoveScores& policy) const {
-  const std::span<const Candidate> sampled = std::span(candidates_).first(sampled_);
+  const std::span<const Candidate> sampled = candidates();
   // Returns the mean result of the sampled moves, weighted by what `policy` holds at the time.
   const auto mean = [&] {
     Wdl sum;

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "base/random.h"
 #include "engine/network/sparse/kernels.h"
 #include "engine/search/mcts/node.h"
+#include "engine/search/mcts/puct_settings.h"
 
 namespace twinzero {
 
@@ -25,32 +27,40 @@ int SampleSoftmax(int count, Random& random, Logit logit) {
 
 // The size of one self-play search, and how far it trusts its values over the prior.
 struct GumbelSettings {
+  // Each visit that is kept from the previous search counts as half a simulation, but kept visits
+  // replace at most three quarters of them.
   int simulations = 40;
-  int candidates = 10;  // The most root moves that are sampled and searched.
+  int candidates = 10;  // The most root moves that are sampled.
   // A move's value, from -1 to 1, is added to its logit with a weight of
   // value_scale * (50 + the visits of the most visited candidate).
   float value_scale = 0.5F;
 };
 
-// The root of a self-play search (Danihelka et al., "Policy improvement by planning with Gumbel",
-// 2022). It samples candidate moves without replacement, and shares the simulations among them by
-// sequential halving: after each round, the worse half of the candidates is dropped. The result is
-// a better policy than the prior, however few the simulations are.
+// The root of a self-play search. As in Danihelka et al., "Policy improvement by planning with
+// Gumbel" (2022), it samples candidate moves without replacement, and adds their values to the
+// prior's logits to get a better policy. Unlike there, each candidate gets one simulation and PUCT
+// shares out the rest. Sequential halving would spend most of them on moves that are plainly bad,
+// and so give the root a poorer value.
 //
 // The root owns the candidates' nodes, and the caller runs the simulations. Not thread-safe.
 class GumbelRoot {
  public:
+  explicit GumbelRoot(const PuctSettings& puct) : puct_(puct) {}
+
   // Begins a search of `moves`, which must not be empty. `logits` and `value` are the network's
-  // outputs for the root, and `value` is for the side to move.
-  void Start(const MoveList& moves, const MoveScores& logits, Wdl value,
+  // outputs for the root, and `value` is for the side to move. `kept` are the root's children from
+  // an earlier search, which are candidates besides the sampled moves.
+  void Start(const MoveList& moves, const MoveScores& logits, Wdl value, std::span<const Node> kept,
              const GumbelSettings& settings, Random& random);
 
   // Returns the child that gets the next simulation, or null when the search is over. The caller
   // must finish that simulation before it calls Next again.
   Node* Next();
 
-  // Returns the move to play. This function and the next two are for use once the search is over.
-  Move choice() const { return candidates_[0].node.move; }
+  // Returns the move to play. This function and the next three are for use once the search is over.
+  Move choice() const;
+  // Returns the move's node, or an empty one if the move was not a candidate.
+  Node Child(Move move) const;
   // Returns the index of a move that is drawn from a flattened prior, whatever the search found.
   // Self-play uses it to explore.
   int Deviation(Random& random) const;
@@ -65,19 +75,21 @@ class GumbelRoot {
     float noisy_logit;  // The prior's logit plus Gumbel noise.
   };
 
+  std::span<const Candidate> candidates() const {
+    return std::span(candidates_).first(candidate_count_);
+  }
   float LogitsPerValue() const;
-  void PlanRound();
 
+  const PuctSettings puct_;
   GumbelSettings settings_;
   MoveScores logits_;
   int move_count_ = 0;
   Wdl value_;
   std::array<Candidate, kMaxMoves> candidates_;
-  int sampled_ = 0;
-  int remaining_ = 0;  // How many candidates, at the front of the array, are still searched.
+  int candidate_count_ = 0;
+  int first_unvisited_ = 0;  // The candidates before this one have had a simulation.
+  int visits_ = 0;           // Those of all the candidates, including the kept ones.
   int simulations_left_ = 0;
-  int round_length_ = 0;  // The simulations planned for the current round.
-  int round_step_ = 0;
 };
 
 }  // namespace twinzero

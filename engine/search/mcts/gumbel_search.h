@@ -6,8 +6,8 @@
 
 namespace twinzero {
 
-// The search of self-play: a GumbelRoot with PUCT simulations below it. One object searches one
-// position after another, and builds a new tree for each. Not thread-safe.
+// The search of self-play: a GumbelRoot with PUCT simulations below it. One object searches the
+// positions of one game, and keeps the tree below each move that is played. Not thread-safe.
 //
 // Like a Simulation, it is suspended whenever it needs the network. Start, SupplyValue and
 // SupplyPolicy return what it needs next. When that is kNothing, root() holds the result and the
@@ -20,14 +20,17 @@ class GumbelSearch {
       : referee_(referee),
         random_(random),
         allocator_(arena),
-        simulation_(referee, allocator_, puct) {}
+        simulation_(referee, allocator_, puct),
+        root_(puct) {}
 
-  // Starts a search of the referee's position, which must have a legal move. It clears the arena,
+  // Starts a search of the referee's position, which must have a legal move. Exactly one move must
+  // have been played since this object's last search, if it has made one. It compacts the arena,
   // so no other search may be using that.
   Need Start(const GumbelSettings& settings) {
     settings_ = settings;
     referee_.Reserve(kMaxSearchDepth);
-    allocator_.arena().Clear();
+    kept_ = root_.Child(referee_.position().last_move());
+    allocator_.arena().Compact(kept_, [] { return true; });
     allocator_ = NodeAllocator(allocator_.arena());
     root_moves_ = referee_.position().LegalMoves();
     at_root_ = true;
@@ -42,7 +45,8 @@ class GumbelSearch {
 
   Need SupplyPolicy(MoveScores& logits) {
     if (!at_root_) return Continue(simulation_.SupplyPolicy(logits));
-    root_.Start(root_moves_, logits, root_value_, settings_, random_);
+    root_.Start(root_moves_, logits, root_value_, allocator_.arena().Children(kept_), settings_,
+                random_);
     at_root_ = false;
     return Simulate();
   }
@@ -77,6 +81,7 @@ class GumbelSearch {
   Simulation<Position> simulation_;
   GumbelSettings settings_;
   GumbelRoot root_;
+  Node kept_;  // The root as the last search left it.
   MoveList root_moves_;
   Wdl root_value_;
   bool at_root_ = true;

@@ -18,14 +18,24 @@ inline float RoughLog(float number) {
          (std::numbers::ln2_v<float> / (1 << 23));
 }
 
+// Returns the weight of a child's Node::prior in the PUCT formula, at a node with so many visits.
+inline float ExplorationWeight(uint32_t visits, const PuctSettings& settings) {
+  const auto count = static_cast<float>(visits);
+  return settings.exploration * kPriorUnit * std::sqrt(count) *
+         (1 + settings.exploration_growth * RoughLog(count));
+}
+
+// Returns the PUCT formula's bonus for a child. `weight` is its parent's ExplorationWeight.
+inline float ExplorationBonus(const Node& child, float weight) {
+  return weight * static_cast<float>(child.prior) / static_cast<float>(1 + child.visits);
+}
+
 // Chooses a move at an expanded node by the PUCT formula. Returns the index of the child to visit,
 // or child_count for the best untried edge, or -1 if there is nothing to visit. It skips children
 // that another thread has claimed. It also skips proven children, except that a proven draw
 // competes with the other moves for as long as the node itself is not proven.
 inline int SelectChild(const Arena& arena, const Node& node, const PuctSettings& settings) {
-  const auto visits = static_cast<float>(node.visits);
-  const float exploration = settings.exploration * kPriorUnit * std::sqrt(visits) *
-                            (1 + settings.exploration_growth * RoughLog(visits));
+  const float exploration = ExplorationWeight(node.visits, settings);
   // The node's value is for the player who moved into it, so it is negated for the one choosing
   // here.
   const float untried_value = -node.wdl.value - settings.first_play_reduction;
@@ -42,8 +52,7 @@ inline int SelectChild(const Arena& arena, const Node& node, const PuctSettings&
     if (child.claimed || (child.proven() && (child.proof != Proof::kDraw || node.proven())))
       continue;
     const float score =
-        (child.visits > 0 ? child.wdl.value : untried_value) +
-        exploration * static_cast<float>(child.prior) / static_cast<float>(1 + child.visits);
+        (child.visits > 0 ? child.wdl.value : untried_value) + ExplorationBonus(child, exploration);
     best = score > best_score ? index : best;
     best_score = std::max(score, best_score);
   }

@@ -37,11 +37,11 @@ struct SelfPlay {
   GumbelSearch<Chess> search{referee, *arena, random, {}};
 };
 
-TEST(Gumbel, SequentialHalvingSpendsTheBudgetOnTheBestMoves) {
+TEST(Gumbel, TriesEveryCandidateAndSpendsTheRestOnTheBest) {
   const MoveList moves = Must(Chess::FromFen(Chess::kStartFen)).LegalMoves();
   Random random(1);
-  GumbelRoot root;
-  root.Start(moves, MoveScores{}, {}, {.simulations = 200, .candidates = 20}, random);
+  GumbelRoot root({});
+  root.Start(moves, MoveScores{}, {}, {}, {.simulations = 200, .candidates = 20}, random);
   std::map<uint16_t, int> visits;
   int total = 0;
   while (Node* node = root.Next()) {
@@ -49,10 +49,9 @@ TEST(Gumbel, SequentialHalvingSpendsTheBudgetOnTheBestMoves) {
     visits[node->move.code()] = ++node->visits;
     node->wdl.value = node->move == moves[7] ? 0.5F : 0.0F;
   }
-  EXPECT_LE(total, 200);
-  EXPECT_GE(total, 198);
+  EXPECT_EQ(total, 200);
   EXPECT_EQ(visits.size(), 20U);
-  EXPECT_GT(visits[moves[7].code()], 30);
+  EXPECT_GT(visits[moves[7].code()], 150);
   EXPECT_EQ(root.choice(), moves[7]);
   MoveScores policy;
   EXPECT_NEAR(root.Improve(policy).value, 0.5, 0.01);
@@ -64,14 +63,61 @@ TEST(Gumbel, WithNothingToChooseBetweenMovesItSamplesThePrior) {
   MoveScores logits = {};
   logits[3] = std::log(19.0F);  // As likely as all the others together.
   Random random(2);
-  GumbelRoot root;
+  GumbelRoot root({});
   int chosen = 0;
   for (int trial = 0; trial < 2000; ++trial) {
-    root.Start(moves, logits, {}, {}, random);
+    root.Start(moves, logits, {}, {}, {}, random);
     while (Node* node = root.Next()) ++node->visits;
     chosen += root.choice() == moves[3];
   }
   EXPECT_NEAR(chosen, 1000, 80);
+}
+
+TEST(Gumbel, AKeptMoveIsACandidateAndItsVisitsReplaceSomeSimulations) {
+  const MoveList moves = Must(Chess::FromFen(Chess::kStartFen)).LegalMoves();
+  MoveScores logits = {};
+  logits[5] = -20;  // It is never sampled.
+  Random random(3);
+  GumbelRoot root({});
+  for (const auto& [kept_visits, expected] : {std::pair(60U, 70), std::pair(1000U, 25)}) {
+    Node kept;
+    kept.move = moves[5];
+    kept.visits = kept_visits;
+    kept.wdl.value = 0.9F;
+    root.Start(moves, logits, {}, {&kept, 1}, {.simulations = 100}, random);
+    int simulations = 0;
+    for (Node* node = root.Next(); node != nullptr; node = root.Next(), ++simulations) {
+      ++node->visits;
+    }
+    EXPECT_EQ(simulations, expected);
+    EXPECT_EQ(root.choice(), moves[5]);
+  }
+}
+
+TEST(Gumbel, EachSearchOfAGameContinuesTheTreeBelowTheMovePlayed) {
+  const auto network = RandomNetwork(kChess, 5);
+  SelfPlay game(Chess::kStartFen);
+  const GumbelSettings settings = {.simulations = 400, .candidates = 2};
+  Node played;
+  int continued = 0;
+  while (game.referee.plies() < 60 && !game.referee.Judge().over()) {
+    const std::span<const Node> children = game.arena->Children(played);
+    const std::vector<Node> before(children.begin(), children.end());
+    EvaluateUntilDone(*network, game.search, game.search.Start(settings));
+    for (const Node& child : before) {
+      ASSERT_GE(game.search.root().Child(child.move).visits, child.visits);
+    }
+    continued += std::cmp_greater(before.size(), settings.candidates);
+    ASSERT_FALSE(game.arena->full());
+    // Every fifth move ignores the search, as a deviation does.
+    const MoveList& moves = game.search.root_moves();
+    const Move move = game.referee.plies() % 5 == 4 ? moves[game.random.Below(moves.size())]
+                                                    : game.search.root().choice();
+    ASSERT_TRUE(moves.Contains(move));
+    played = game.search.root().Child(move);
+    game.referee.Play(move);
+  }
+  EXPECT_GT(continued, 5);
 }
 
 TEST(Gumbel, PlaysAndTeachesAMate) {

@@ -129,7 +129,7 @@ TEST(Help, ThePrintedSettingsAreThoseThatARunGets) {
     return Call(call);
   };
   const std::string printed = with_given({"config"}).output;
-  EXPECT_THAT(printed, HasSubstr("# Moves sampled at the root. From 2 to"));
+  EXPECT_THAT(printed, HasSubstr("gets at least one simulation. From\n  # 2 to"));
   ASSERT_OK(WriteFileAtomically(folder / "printed", printed));
   ASSERT_TRUE(with_given({"train", "--run", folder / "run", "--minutes=0", "--no-evaluator"}).ok);
   EXPECT_EQ(DescribeChanges(Must(ReadConfig(folder / "printed")),

@@ -27,6 +27,11 @@ struct Rung {
   int random_percent;  // The percentage of its moves that are uniformly random.
   int nodes;           // The nodes that it searches for each other move.
   int rating;
+
+  // Returns the share of a network's distance from this rung that shows in their games. A rung that
+  // searches more deeply than a rated network draws many games, so its results understate that
+  // distance. Ignoring this would make a rating depend on which rungs were played.
+  constexpr double Stretch() const { return nodes > kRatingNodes ? 0.7 : 1; }
 };
 
 // Returns a game's rungs, weakest first, or an empty span if the game has no ladder.

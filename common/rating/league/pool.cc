@@ -18,9 +18,6 @@ constexpr double kWeakStretch = 1.8;
 constexpr double kStrongStretch = 1.1;
 constexpr double kWeakRating = 1900;
 constexpr double kStretchDoubt = 0.2;
-// The rungs that search more deeply than a rated network draw many games against far stronger ones,
-// so their results understate the distance.
-constexpr double kDeepRungStretch = 0.7;
 // The standard deviation of a run's pace, as a share of the usual pace.
 constexpr double kPaceDoubt = 0.6;
 // Each step of the learning curve has a Student's t distribution with this many degrees of freedom.
@@ -92,8 +89,8 @@ Pairing Pool::PairingOf(const Opponents& opponents, const PairCounts& pairs,
                         const Ratings* fit) const {
   const auto [first, second] = opponents;
   double stretch = 1;
-  if (second < RungId(0) && ladder_[RungIndex(second)].nodes > kRatingNodes) {
-    stretch = kDeepRungStretch;
+  if (second < RungId(0)) {
+    stretch = ladder_[RungIndex(second)].Stretch();
   } else if (second >= 0) {
     stretch = fit == nullptr ? kStrongStretch
                              : StretchBetween(fit->Elo(PlaceOf(first)), fit->Elo(PlaceOf(second)));

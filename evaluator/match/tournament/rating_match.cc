@@ -9,7 +9,6 @@
 #include "evaluator/match/tournament/runner.h"
 
 namespace twinzero {
-namespace {
 
 ScaleRating FitRating(GameId game, const std::map<int, PairCounts>& results) {
   // This prior keeps the rating finite after the first few results, and is too weak to matter
@@ -17,14 +16,13 @@ ScaleRating FitRating(GameId game, const std::map<int, PairCounts>& results) {
   const Belief vague[] = {{1, 0, Ladder(game).back().rating / 2.0, 1000}};
   std::vector<Pairing> pairings;
   pairings.reserve(results.size());
-  for (const auto& [rung, pairs] : results) {
-    pairings.push_back({1, 0, pairs, static_cast<double>(Ladder(game)[rung].rating)});
+  for (const auto& [index, pairs] : results) {
+    const Rung& rung = Ladder(game)[index];
+    pairings.push_back({1, 0, pairs, static_cast<double>(rung.rating), rung.Stretch()});
   }
   const Ratings ratings = FitRatings(2, pairings, vague);
   return {ratings.Elo(1), ratings.Error(1)};
 }
-
-}  // namespace
 
 absl::StatusOr<RatingResult> RateNetwork(const std::shared_ptr<const Network>& network,
                                          const RatingPlan& plan) {

@@ -39,6 +39,9 @@ struct RatingPlan {
 absl::StatusOr<RatingResult> RateNetwork(const std::shared_ptr<const Network>& network,
                                          const RatingPlan& plan);
 
+// Returns the rating that best explains a network's pairs of games, which are keyed by the rung.
+ScaleRating FitRating(GameId game, const std::map<int, PairCounts>& results);
+
 }  // namespace twinzero
 
 #endif  // EVALUATOR_MATCH_TOURNAMENT_RATING_MATCH_H_

@@ -83,6 +83,22 @@ TEST(RateNetwork, FindsTheRungsNearAWeakOrAStrongNetwork) {
   }
 }
 
+// One network scored 68%, 52% and 27% against these three rungs. Whether it is rated by the lower
+// two or the upper two is a matter of chance, so both must give about the same rating.
+TEST(FitRating, HardlyDependsOnWhichDeepRungsWerePlayed) {
+  const PairCounts low = {{2, 10, 28, 34, 26}}, middle = {{10, 21, 33, 23, 13}},
+                   high = {{31, 39, 22, 7, 1}};
+  EXPECT_NEAR(FitRating(kXiangqi, {{13, low}, {14, middle}}).rating,
+              FitRating(kXiangqi, {{14, middle}, {15, high}}).rating, 15);
+}
+
+TEST(FitRating, AnEvenScoreGivesTheRungsOwnRating) {
+  for (const int rung : {5, 15}) {
+    EXPECT_NEAR(FitRating(kChess, {{rung, {{50, 100, 200, 100, 50}}}}).rating,
+                Ladder(kChess)[rung].rating, 1);
+  }
+}
+
 TEST(RateNetwork, GivesTheSameAtAnyConcurrency) {
   const auto network = LadderNetwork(kChess);
   EXPECT_EQ(Rate(network, 4, 1).rating.rating, Rate(network, 4, 3).rating.rating);

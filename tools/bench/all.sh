@@ -13,7 +13,7 @@ source "$bench/sections.sh"
 sections="\
 strength            4  ten-minute
 strength-long     310
-long-clock         50  ten-minute
+long-clock         95  ten-minute
 searches           70
 searches-brief      1
 searches-by-nodes   5

@@ -99,7 +99,7 @@ measure_long_clock() {
   local entry game kind engine count
   for entry in Chess:final:toga2:12 Chess:final:glaurung:12 Chess:final:ethereal-chess:24 \
     Chess:final:stockfish:12 Xiangqi:final:fairy-stockfish:12 Chess:default:ethereal-chess:100 \
-    Chess:default:stockfish:24; do
+    Chess:default:stockfish:200; do
     IFS=: read -r game kind engine count <<<"$entry"
     against "$engine" 1 "$kind" "$count" 10
     row "$game" "$rating" "${engine_titles[$engine]}" "$wins, $draws, $losses" \

@@ -19,12 +19,12 @@ struct RatedSkill {
 };
 
 // The levels' ratings on the fixed scale, as measured by tools/bench/skill.sh.
-constexpr RatedSkill kChessSkills[] = {{kRandomSkill, 0}, {0, 1051},  {3, 1499},
-                                       {6, 1812},         {9, 2589},  {12, 3149},
-                                       {15, 3403},        {17, 3614}, {19, 3829}};
-constexpr RatedSkill kXiangqiSkills[] = {{kRandomSkill, 0}, {0, 1355},  {3, 1666},
-                                         {6, 2084},         {9, 2817},  {12, 3275},
-                                         {15, 3650},        {17, 3679}, {19, 3837}};
+constexpr RatedSkill kChessSkills[] = {{kRandomSkill, 0}, {0, 1130},  {3, 1672},
+                                       {6, 1933},         {9, 2818},  {12, 3265},
+                                       {15, 3608},        {17, 3632}, {19, 3829}};
+constexpr RatedSkill kXiangqiSkills[] = {{kRandomSkill, 0}, {0, 1366},  {3, 1666},
+                                         {6, 1928},         {9, 2846},  {12, 3330},
+                                         {15, 3679},        {17, 3746}, {19, 3902}};
 
 std::span<const RatedSkill> RatedSkills(GameId game) {
   if (game == kXiangqi) return kXiangqiSkills;

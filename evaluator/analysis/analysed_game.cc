@@ -20,6 +20,9 @@ namespace {
 // The worst comes first, because BlameFor takes the first that applies. The losses are those at
 // which the marks agree best with the ones that players know; docs/analysis.md has the comparison.
 constexpr Blame kBlames[] = {{0.18, "blunder", 4}, {0.08, "mistake", 2}, {0.05, "inaccuracy", 6}};
+// A player who is well behind has too little left to lose for a blunder. A mistake is therefore
+// also a blunder if it loses this share of the mover's expected score.
+constexpr double kBlunderShare = 0.9;
 
 // Adds one operand of "bm", "am" or "dm" to the puzzle.
 absl::Status AddOperand(const GameState& start, std::string_view opcode, std::string_view text,
@@ -147,8 +150,12 @@ double AnalysedGame::Loss(size_t ply) const {
 }
 
 const Blame* AnalysedGame::BlameFor(size_t ply) const {
+  const double loss = Loss(ply);
+  const auto& [blunder, mistake, inaccuracy] = kBlames;
+  if (loss >= mistake.min_loss && loss >= kBlunderShare * findings[ply].expected_score())
+    return &blunder;
   for (const Blame& blame : kBlames) {
-    if (Loss(ply) >= blame.min_loss) return &blame;
+    if (loss >= blame.min_loss) return &blame;
   }
   return nullptr;
 }

@@ -146,6 +146,7 @@ TEST_F(Analysis, AnEndingThatThePlayersIgnoredIsNamedAndBlamesNobody) {
 }
 
 TEST_F(Analysis, HangingTheQueenWhenAKnightDownIsABlunder) {
+  options_.nodes = 100'000;  // A deeper search leaves the mover less to lose.
   const std::vector<nlohmann::json> lines =
       Lines("rnbqkbnr/ppp2ppp/8/3pp3/4P3/8/PPPP1PPP/R1BQKBNR w KQkq - 0 3 moves d1g4 c8g4");
   EXPECT_LT(lines.at(0).at("centipawns"), -100);
